@@ -1,0 +1,31 @@
+# ./dev puts here the libraries that the system has too old.
+set(TIDEMARK_CONDA "${PROJECT_SOURCE_DIR}/.deps/conda")
+list(PREPEND CMAKE_PREFIX_PATH "${TIDEMARK_CONDA}")
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Svg Widgets)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=1.0)
+find_library(ZOOKEEPER_LIBRARY zookeeper_st REQUIRED)
+
+# librdkafka allocates for every record and offset. Nothing calls mimalloc by name, so the linker
+# must be told to keep it.
+find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
+add_library(tidemark_allocator INTERFACE)
+target_link_options(tidemark_allocator INTERFACE
+    "LINKER:--push-state,--no-as-needed,${MIMALLOC_LIBRARY},--pop-state")
+
+add_library(tidemark_rdkafka INTERFACE)
+if(EXISTS "${TIDEMARK_CONDA}/lib/librdkafka.a")
+    # Static, against the system's OpenSSL: conda's shared build would load a second OpenSSL, and
+    # Qt's first TLS socket then crashes.
+    target_include_directories(tidemark_rdkafka SYSTEM INTERFACE "${TIDEMARK_CONDA}/include")
+    target_link_libraries(tidemark_rdkafka INTERFACE
+        "${TIDEMARK_CONDA}/lib/librdkafka.a" ssl crypto curl sasl2 zstd lz4 z ${CMAKE_DL_LIBS})
+else()
+    pkg_check_modules(rdkafka REQUIRED IMPORTED_TARGET rdkafka>=2.11)
+    target_link_libraries(tidemark_rdkafka INTERFACE PkgConfig::rdkafka)
+endif()

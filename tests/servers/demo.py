@@ -1,0 +1,142 @@
+"""Live traffic for the demo: producers, and a consumer in each condition that Tidemark shows."""
+
+import itertools
+import json
+import random
+import threading
+import time
+
+import redis
+from confluent_kafka import Producer, TopicPartition
+from kazoo.client import KazooClient
+
+TOPICS = {"orders": 4, "payments": 3, "page-views": 6, "device.alarms": 2, "audit_log": 2}
+RECORDS_A_TICK = {"orders": 6, "payments": 3, "page-views": 40, "device.alarms": 2, "audit_log": 1}
+TICK = 0.25
+BACKLOG_TICKS = 2400
+BAD_ORDER = {"partition": 2, "tick": 1500, "value": b'{"order": "A-77120", "amount": 19.\xff\xfe'}
+
+
+def make_value(topic, number, rng):
+    if topic == "device.alarms":
+        data = {"temperature1": rng.randint(15, 90), "battery": rng.randint(5, 100), "run_time": number}
+        body = {"cmd": rng.choice(["021003", "021001"]), "device_code": f"D{number % 40:03}", "data": data}
+        request = "POST /alarmServer/report HTTP/1.1"
+        return {"@fields": {"request": request}, "request_body": json.dumps([body | {"time": number}])}
+    if topic == "page-views":
+        return {"path": rng.choice(["/", "/cart", "/search", "/help"]), "ms": rng.randint(8, 900)}
+    if topic == "audit_log":
+        return {"action": rng.choice(["login", "logout", "export"]), "ok": rng.random() > 0.05}
+    return {"order": f"A-{number}", "amount": rng.randint(300, 40000) / 100, "currency": "EUR"}
+
+
+class RedisOffsets:
+    def __init__(self, server, group, topic):
+        self.client, self.prefix = redis.Redis(port=server.port, host="127.0.0.1"), f"{group}_{topic}_"
+
+    def load(self, partition):
+        return int(self.client.get(f"{self.prefix}{partition}") or 0)
+
+    def save(self, partition, offset):
+        self.client.set(f"{self.prefix}{partition}", offset)
+
+
+class ZooKeeperOffsets:
+    def __init__(self, server, group, topic):
+        self.client, self.path = KazooClient(server.address), f"/consumers/{group}/offsets/{topic}"
+        self.client.start()
+
+    def load(self, partition):
+        node = f"{self.path}/{partition}"
+        return int(self.client.get(node)[0]) if self.client.exists(node) else 0
+
+    def save(self, partition, offset):
+        node = f"{self.path}/{partition}"
+        if self.client.exists(node):
+            self.client.set(node, str(offset).encode())
+        else:
+            self.client.create(node, str(offset).encode(), makepath=True)
+
+
+class Demo:
+    def __init__(self, sandbox, kafka, redis_server, zookeeper):
+        self.kafka, self.rng, self.numbers = kafka, random.Random(1), itertools.count(10000)
+        self.stopping, self.threads = threading.Event(), []
+        sandbox.callback(self.stop)
+        kafka.create_topics(TOPICS)
+        self.producer = Producer(kafka.config | {"partitioner": "murmur2_random"})
+        began = time.time() - BACKLOG_TICKS * TICK
+        for tick in range(BACKLOG_TICKS):
+            self.produce(began + tick * TICK)
+            if tick == BAD_ORDER["tick"]:
+                when = int((began + tick * TICK) * 1000)
+                self.producer.produce(
+                    "orders", BAD_ORDER["value"], "user-7", BAD_ORDER["partition"], timestamp=when
+                )
+        self.producer.flush()
+
+        archiver = ZooKeeperOffsets(zookeeper, "archiver", "audit_log")
+        for partition in range(TOPICS["audit_log"]):
+            archiver.save(partition, 180)
+            kafka.trim("audit_log", partition, 600)
+
+        self.repeat(lambda: self.produce(time.time()), TICK)
+        self.member("checkout", ["orders", "payments"], "classic", batch=5000)
+        self.member("analytics", ["page-views"], "consumer", batch=45)
+        self.job("orders", RedisOffsets(redis_server, "billing", "orders"))
+        self.job("payments", RedisOffsets(redis_server, "fraud_check", "payments"))
+        self.job("device.alarms", ZooKeeperOffsets(zookeeper, "alarm-parser", "device.alarms"))
+        self.job("audit_log", archiver)
+
+    def produce(self, when):
+        for topic, count in RECORDS_A_TICK.items():
+            for _ in range(count):
+                value = json.dumps(make_value(topic, next(self.numbers), self.rng))
+                headers = {"source": self.rng.choice(["web", "ios", "android"])}
+                key = f"user-{self.rng.randrange(200)}"
+                self.producer.produce(topic, value, key, headers=headers, timestamp=int(when * 1000))
+        self.producer.poll(0)
+
+    def repeat(self, step, interval):
+        def loop():
+            while not self.stopping.wait(interval):
+                step()
+
+        self.threads.append(threading.Thread(target=loop, daemon=True))
+        self.threads[-1].start()
+
+    def member(self, group, topics, protocol, batch):
+        consumer = self.kafka.consumer(group, **{"group.protocol": protocol, "client.id": f"{group}-1"})
+        consumer.commit(
+            offsets=[TopicPartition(t, p, 0) for t in topics for p in range(TOPICS[t])], asynchronous=False
+        )
+        consumer.subscribe(topics)
+        self.repeat(lambda: consumer.consume(batch, 0.1) and consumer.commit(), 0.4)
+
+    def job(self, topic, offsets):
+        """Reads each batch from the stored offset, and fails it whole on a bad record or a lost offset."""
+        consumer = self.kafka.consumer("demo-job", **{"auto.offset.reset": "error"})
+
+        def step():
+            for partition in range(TOPICS[topic]):
+                while not self.stopping.is_set():
+                    consumer.assign([TopicPartition(topic, partition, offsets.load(partition))])
+                    batch = consumer.consume(200, 0.2)
+                    try:
+                        if not batch or any(record.error() for record in batch):
+                            break
+                        for record in batch:
+                            json.loads(record.value())
+                    except ValueError:
+                        break
+                    offsets.save(partition, batch[-1].offset() + 1)
+                    if len(batch) < 200:
+                        break
+
+        step()
+        self.repeat(step, 0.5)
+
+    def stop(self):
+        self.stopping.set()
+        for thread in self.threads:
+            thread.join(5)
