@@ -1,0 +1,132 @@
+#include "core/kafka/client.h"
+
+#include "core/text/words.h"
+
+#include <array>
+
+namespace tidemark::kafka {
+
+Error errorOf(rd_kafka_resp_err_t code, const char* detail)
+{
+    std::string_view text = detail && *detail ? detail : rd_kafka_err2str(code);
+    for (const std::string_view prefix : {"Broker: ", "Local: "})
+        text.remove_prefix(text.starts_with(prefix) ? prefix.size() : 0);
+    text = text.substr(0, text.rfind(" (after "));
+    switch (code) {
+    case RD_KAFKA_RESP_ERR__AUTHENTICATION:
+    case RD_KAFKA_RESP_ERR__SSL:
+    case RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED:
+    case RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED:
+    case RD_KAFKA_RESP_ERR_CLUSTER_AUTHORIZATION_FAILED: return {Error::Kind::Denied, std::string(text)};
+    case RD_KAFKA_RESP_ERR__TRANSPORT:
+    case RD_KAFKA_RESP_ERR__RESOLVE:
+    case RD_KAFKA_RESP_ERR__TIMED_OUT:
+    case RD_KAFKA_RESP_ERR__TIMED_OUT_QUEUE:
+    case RD_KAFKA_RESP_ERR__DESTROY_BROKER:
+    case RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT: return {Error::Kind::Unreachable, std::string(text)};
+    default: return {Error::Kind::Failed, std::string(text)};
+    }
+}
+
+Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const KafkaSettings& settings,
+                                               const Properties& tuning, const Properties& fixed)
+{
+    const Properties defaults{
+        {"client.id", "tidemark"},
+        {"ssl.ca.location", "probe"},
+        {"socket.nagle.disable", "true"},
+        {"enable.metrics.push", "false"},
+        // At its default, the first connection sleeps for 50 ms.
+        {"reconnect.backoff.ms", "10"},
+        {"reconnect.backoff.max.ms", "1000"},
+    };
+    Properties safety{{"bootstrap.servers", settings.bootstrap}, {"allow.auto.create.topics", "false"}};
+    if (type == RD_KAFKA_CONSUMER)
+        safety.insert({{"enable.auto.commit", "false"},
+                       {"enable.auto.offset.store", "false"},
+                       {"auto.offset.reset", "error"}});
+
+    Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
+    std::array<char, 512> reason{};
+    for (const auto* layer : {&defaults, &tuning, &settings.properties, &std::as_const(safety), &fixed}) {
+        for (const auto& [name, value] : *layer) {
+            if (rd_kafka_conf_set(conf.get(), name.c_str(), value.c_str(), reason.data(), reason.size()) !=
+                RD_KAFKA_CONF_OK)
+                return fail(Error::Kind::Usage, "Kafka settings: {}", reason.data());
+        }
+    }
+    if (!settings.properties.contains("debug"))
+        rd_kafka_conf_set_log_cb(conf.get(), nullptr);
+    rd_kafka_conf_set_events(conf.get(), RD_KAFKA_EVENT_ERROR);
+
+    auto client = std::make_shared<Client>();
+    client->m_handle = rd_kafka_new(type, conf.get(), reason.data(), reason.size());
+    if (!client->m_handle)
+        return fail(Error::Kind::Usage, "Kafka settings: {}", reason.data());
+    std::ignore = conf.release(); // the handle owns it now
+    client->m_mainQueue.reset(rd_kafka_queue_get_main(client->m_handle));
+    return client;
+}
+
+Client::~Client()
+{
+    m_mainQueue.reset();
+    if (m_handle)
+        rd_kafka_destroy_flags(m_handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
+}
+
+void Client::collectErrors()
+{
+    while (const Event event{rd_kafka_queue_poll(m_mainQueue.get(), 0)}) {
+        const auto code = rd_kafka_event_error(event.get());
+        if (code == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) {
+            m_allDown = m_lastFailure.has_value();
+            continue;
+        }
+        // A connection's errors read "host:port/ID: what happened", with "bootstrap" for no ID.
+        auto error = errorOf(code, rd_kafka_event_error_string(event.get()));
+        const auto colon = error.message.find(": ");
+        const auto slash = error.message.rfind('/', colon);
+        if (colon == std::string::npos || slash == std::string::npos)
+            continue;
+        const auto broker = parseNumber<BrokerId>(error.message.substr(slash + 1, colon - slash - 1));
+        error.message.erase(0, colon + 2);
+        // Brokers close idle connections, which says nothing about the next one.
+        if (broker && !error.message.starts_with("Disconnected"))
+            m_failures[*broker] = error;
+        m_lastFailure = std::move(error);
+    }
+}
+
+std::optional<Error> Client::outage()
+{
+    const std::scoped_lock lock(m_mutex);
+    collectErrors();
+    return m_allDown ? m_lastFailure : std::nullopt;
+}
+
+std::optional<Error> Client::lastFailure()
+{
+    const std::scoped_lock lock(m_mutex);
+    collectErrors();
+    return m_lastFailure;
+}
+
+std::optional<Error> Client::failureOf(BrokerId broker)
+{
+    const std::scoped_lock lock(m_mutex);
+    collectErrors();
+    const auto found = m_failures.find(broker);
+    return found == m_failures.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Client::heardFrom(BrokerId broker)
+{
+    const std::scoped_lock lock(m_mutex);
+    collectErrors();
+    m_failures.erase(broker);
+    m_lastFailure.reset();
+    m_allDown = false;
+}
+
+} // namespace tidemark::kafka

@@ -1,0 +1,153 @@
+#include "core/kafka/groups.h"
+
+#include "core/kafka/group_listing.h"
+#include "core/text/words.h"
+
+namespace tidemark::kafka {
+namespace {
+
+struct GroupRead {
+    GroupRows rows;
+    std::optional<Error> failure;
+    bool hasCommits = false; ///< On any topic, selected or not.
+};
+
+Stored storedIn(const rd_kafka_topic_partition_t& entry)
+{
+    if (entry.err)
+        return {.error = errorOf(entry.err).message};
+    Stored stored{.version = rd_kafka_topic_partition_get_leader_epoch(&entry)};
+    if (entry.metadata)
+        stored.bytes.assign(static_cast<const char*>(entry.metadata), entry.metadata_size);
+    if (entry.offset >= 0)
+        stored.offset = entry.offset;
+    else if (entry.offset != RD_KAFKA_OFFSET_INVALID)
+        stored.error = fmt::format("the committed value {} is not an offset", entry.offset);
+    return stored;
+}
+
+std::vector<TopicRows> topicsIn(const rd_kafka_topic_partition_list_t* list, const Selector& selector)
+{
+    ByName<std::vector<PartitionRow>> byTopic;
+    auto current = byTopic.end();
+    for (const auto& entry : entriesOf(list)) {
+        auto stored = storedIn(entry);
+        if (stored.absent() || !selector.wantsTopic(entry.topic))
+            continue;
+        if (current == byTopic.end() || current->first != entry.topic)
+            current = byTopic.try_emplace(entry.topic).first;
+        current->second.push_back({entry.partition, std::move(stored)});
+    }
+    std::vector<TopicRows> topics;
+    for (auto& [name, partitions] : byTopic) {
+        std::ranges::sort(partitions, {}, &PartitionRow::partition);
+        partitions.shrink_to_fit();
+        topics.push_back({name, std::move(partitions)});
+    }
+    return topics;
+}
+
+void fetchCommits(AdminBatch& batch, GroupRead& group, const Selector& selector)
+{
+    const auto send = [&](rd_kafka_t* handle, auto* options, auto* queue) {
+        auto* request = rd_kafka_ListConsumerGroupOffsets_new(group.rows.name.c_str(), nullptr);
+        rd_kafka_ListConsumerGroupOffsets(handle, &request, 1, options, queue);
+        rd_kafka_ListConsumerGroupOffsets_destroy(request);
+    };
+    batch.submit(group.rows.membership->coordinator, send, [&](const Result<rd_kafka_event_t*>& event) {
+        if (!event) {
+            group.failure = event.error();
+            return;
+        }
+        for (const auto* result : arrayOf(rd_kafka_ListConsumerGroupOffsets_result_groups,
+                                          rd_kafka_event_ListConsumerGroupOffsets_result(*event))) {
+            if (const auto* error = rd_kafka_group_result_error(result))
+                group.failure = errorOf(rd_kafka_error_code(error));
+            const auto* commits = rd_kafka_group_result_partitions(result);
+            group.hasCommits = !entriesOf(commits).empty();
+            group.rows.topics = topicsIn(commits, selector);
+        }
+    });
+}
+
+/// Reads the groups that `groups` lacks or failed to read before.
+void readOpenGroups(ClusterView& view, const Selector& selector, const GroupListing& listing,
+                    ByName<GroupRead>& groups)
+{
+    AdminBatch batch(view);
+    const auto read = [&](const std::string& name, const Membership& listed) {
+        auto [at, added] = groups.try_emplace(name);
+        auto& group = at->second;
+        if (!added && !group.failure)
+            return;
+        group = {.rows{name, listed}};
+        fetchCommits(batch, group, selector);
+        if (listed.active())
+            describeGroup(batch, group.rows.name, *group.rows.membership);
+    };
+    for (const auto& [name, listed] : listing.groups) {
+        if (selector.wantsGroup(name))
+            read(name, listed);
+    }
+    // Only its coordinator can say that a group is absent, and not just hidden from the listing.
+    for (const auto& name : selector.groups) {
+        if (!listing.groups.contains(name))
+            read(name, {.state = "Unknown"});
+    }
+    batch.finish();
+}
+
+/// A topic that members are assigned counts as read, even before its first commit.
+void addAssignedTopics(GroupRows& group, const Selector& selector)
+{
+    for (const auto& member : group.membership->members) {
+        for (const auto& assigned : member.assigned) {
+            const auto at = std::ranges::lower_bound(group.topics, assigned.topic, {}, &TopicRows::name);
+            if (selector.wantsTopic(assigned.topic) &&
+                (at == group.topics.end() || at->name != assigned.topic))
+                group.topics.insert(at, {assigned.topic});
+        }
+    }
+}
+
+} // namespace
+
+Result<Reading> readGroups(ClusterView& view, const Selector& selector)
+{
+    TRY(view.facts());
+    ByName<GroupRead> groups;
+    GroupListing listing;
+    const auto coordinatorMoved = [](const auto& entry) {
+        return entry.second.failure && entry.second.failure->kind == Error::Kind::Failed;
+    };
+    const auto began = Clock::now();
+    for (auto delay = 50ms;; delay *= 2) {
+        listing = listGroups(view);
+        readOpenGroups(view, selector, listing, groups);
+        const bool unsettled = listing.loading || std::ranges::any_of(groups, coordinatorMoved);
+        if (!unsettled || since(began) + delay > view.wait().timeout / 3 || !view.wait().pause(delay))
+            break;
+    }
+    if (view.wait().stopped())
+        return cancelled();
+
+    Reading reading;
+    if (selector.groups.empty())
+        reading.problems = std::move(listing.problems);
+    for (auto& [name, group] : groups) {
+        const auto& membership = *group.rows.membership;
+        if (group.failure) {
+            const Stored unknown{.error = "cannot read the group's offsets: " + group.failure->message};
+            group.rows.topics = {{"", {{std::nullopt, unknown}}}};
+        } else if (!membership.coordinator && !group.hasCommits && membership.members.empty()) {
+            continue;
+        } else {
+            addAssignedTopics(group.rows, selector);
+        }
+        if (!group.rows.topics.empty() || selector.topics.empty())
+            reading.groups.push_back(std::move(group.rows));
+    }
+    return reading;
+}
+
+} // namespace tidemark::kafka

@@ -1,0 +1,110 @@
+#include "core/lag/offsets_report.h"
+
+#include "core/lag/lag.h"
+#include "core/text/words.h"
+
+namespace tidemark {
+
+std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots)
+{
+    std::vector<RowPath> rows;
+    for (const auto& snapshot : snapshots) {
+        for (const auto& group : snapshot->reading.groups) {
+            for (const auto& topic : group.topics) {
+                for (const auto& row : topic.partitions)
+                    rows.push_back({snapshot.get(), &group, &topic, &row});
+            }
+        }
+    }
+    return rows;
+}
+
+ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores)
+{
+    ByName<std::string> names;
+    for (const auto& store : stores) {
+        const auto unique = [&](const auto& projection) {
+            return std::ranges::count(stores, std::invoke(projection, store), projection) == 1;
+        };
+        const auto withKey = [](const StoreSpec& spec) {
+            return fmt::format("{} {}", nameOf(spec.kind), spec.layout.key.render());
+        };
+        names[store.text] = unique(&StoreSpec::kind)    ? std::string(nameOf(store.kind))
+                            : unique(&StoreSpec::place) ? store.place()
+                            : unique(withKey)           ? withKey(store)
+                                                        : store.text;
+    }
+    return names;
+}
+
+static Result<> writeOffsetsTable(std::span<const RowPath> rows, const Output& output)
+{
+    std::vector<StoreSpec> stores;
+    for (const Snapshot* last = nullptr; const auto& path : rows) {
+        if (std::exchange(last, path.snapshot) != path.snapshot &&
+            std::ranges::count(stores, last->store.text, &StoreSpec::text) == 0)
+            stores.push_back(last->store);
+    }
+    const auto names = shortStoreNames(stores);
+    RowWriter writer(RowFormat::Table,
+                     {"store", "group", "topic", "partition", "offset", "start", "end", "lag", "state",
+                      "lost", "owner", "error"},
+                     output);
+    for (const auto& path : rows) {
+        const auto& row = *path.row;
+        writer.add({names.at(path.snapshot->store.text), path.group->name, path.topic->name, row.partition,
+                    row.stored.offset, row.start, row.end, lagOf(row), nameOf(row.state), lostOf(row),
+                    path.owner() ? Field(path.owner()->clientId) : Field(), row.error()});
+    }
+    return writer.finish();
+}
+
+Result<> writeOffsets(std::span<const RowPath> rows, RowFormat format, const Output& output)
+{
+    if (format == RowFormat::Table)
+        return writeOffsetsTable(rows, output);
+    RowWriter writer(format,
+                     {"store", "group", "topic", "partition", "offset", "start", "end", "lag", "state",
+                      "lost", "error", "group_state", "members", "owner", "client_id", "host", "metadata",
+                      "stale"},
+                     output);
+    for (const auto& path : rows) {
+        const auto& row = *path.row;
+        const auto& membership = path.group->membership;
+        const auto* owner = path.owner();
+        writer.add(
+            {path.snapshot->store.text, path.group->name, path.topic->name, row.partition, row.stored.offset,
+             row.start, row.end, lagOf(row), nameOf(row.state), lostOf(row), row.error(),
+             membership ? Field(membership->state) : Field(),
+             membership && membership->error.empty() ? Field(std::ssize(membership->members)) : Field(),
+             owner ? Field(owner->id) : Field(), owner ? Field(owner->clientId) : Field(),
+             owner ? Field(owner->host) : Field(), membership ? Field(row.stored.bytes) : Field(),
+             std::string_view(path.group->stale ? "stale" : "")});
+    }
+    return writer.finish();
+}
+
+Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Output& output)
+{
+    std::vector<StoreSpec> stores;
+    for (const auto& snapshot : snapshots)
+        stores.push_back(snapshot->store);
+    const auto names = shortStoreNames(stores);
+    RowWriter writer(RowFormat::Table,
+                     {"store", "group", "total_lag", "covers", "group_state", "protocol", "members"}, output);
+    for (const auto& snapshot : snapshots) {
+        for (const auto& group : snapshot->reading.groups) {
+            const auto total = totalOf(group);
+            const auto covers = total.complete() ? counted(total.rows, "partition")
+                                                 : fmt::format("only {} of {}", grouped(total.known),
+                                                               counted(total.rows, "partition"));
+            const auto membership = group.membership.value_or(Membership{.error = "none"});
+            writer.add({names.at(snapshot->store.text), group.name, total.lag(), covers, membership.state,
+                        membership.protocol,
+                        membership.error.empty() ? Field(std::ssize(membership.members)) : Field()});
+        }
+    }
+    return writer.finish();
+}
+
+} // namespace tidemark

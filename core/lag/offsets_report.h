@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/lag/snapshot.h"
+#include "core/text/row_writer.h"
+
+namespace tidemark {
+
+/// Where a row sits in its snapshot. `topic` and `row` are null for a row of totals.
+struct RowPath {
+    const Snapshot* snapshot = nullptr;
+    const GroupRows* group = nullptr;
+    const TopicRows* topic = nullptr;
+    const PartitionRow* row = nullptr;
+
+    const Member* owner() const
+    {
+        return row && row->owner ? &group->membership->members[*row->owner] : nullptr;
+    }
+};
+
+std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots);
+
+/// The rows of `tidemark-cli offsets` and of the window's export.
+Result<> writeOffsets(std::span<const RowPath> rows, RowFormat format, const Output& output);
+
+/// One row a group, with its total lag and what that covers.
+Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Output& output);
+
+/// Names short enough for a table: "Redis", or more where two stores are of one kind.
+ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores);
+
+} // namespace tidemark

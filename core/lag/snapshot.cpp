@@ -1,0 +1,95 @@
+#include "core/lag/snapshot.h"
+
+#include "core/kafka/log_offsets.h"
+#include "core/lag/lag.h"
+
+#include <future>
+
+namespace tidemark {
+
+static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector, ClusterView& view)
+{
+    // Kafka connects while another store is being read.
+    const auto connecting = std::async(std::launch::async, [&] { view.facts(); });
+    auto reading = TRY(store.read(selector, view));
+    kafka::TopicNames topics;
+    for (const auto& group : reading.groups) {
+        for (const auto& topic : group.topics)
+            topics.insert(topic.name);
+    }
+    joinWatermarks(reading, kafka::watermarks(view, topics), store.spec().layout.partition);
+    if (view.wait().stopped())
+        return cancelled();
+    return reading;
+}
+
+Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView& view)
+{
+    Snapshot snapshot{.store = store.spec()};
+    if (auto reading = readAndJoin(store, selector, view)) {
+        snapshot.reading = std::move(*reading);
+        snapshot.readAt = wallClock();
+    } else {
+        snapshot.failure = reading.error();
+    }
+    return snapshot;
+}
+
+std::vector<SharedSnapshot> takeSnapshots(std::span<const StoreSpec> stores, const Selector& selector,
+                                          ClusterView& view)
+{
+    ByName<std::future<Snapshot>> running;
+    for (const auto& spec : stores) {
+        if (!running.contains(spec.text))
+            running[spec.text] = std::async(std::launch::async,
+                                            [&] { return takeSnapshot(*openStore(spec), selector, view); });
+    }
+    std::vector<SharedSnapshot> snapshots;
+    for (auto& snapshot : running | std::views::values)
+        snapshots.push_back(std::make_shared<const Snapshot>(snapshot.get()));
+    return snapshots;
+}
+
+void keepStaleGroups(Snapshot& fresh, const Snapshot& previous)
+{
+    if (fresh.failure)
+        fresh.readAt = previous.readAt;
+    const bool mayLackGroups = fresh.failure || !fresh.reading.problems.empty();
+    auto& groups = fresh.reading.groups;
+    const auto readNow = std::ssize(groups);
+    const auto unreadable = [](const GroupRows& group) {
+        return group.topics.size() == 1 && group.topics[0].name.empty();
+    };
+    for (const auto& old : previous.reading.groups) {
+        const auto last = groups.begin() + readNow;
+        const auto found = std::ranges::lower_bound(groups.begin(), last, old.name, {}, &GroupRows::name);
+        if (found == last || found->name != old.name) {
+            if (mayLackGroups)
+                groups.emplace_back(old).stale = true;
+        } else if (unreadable(*found) && !unreadable(old)) {
+            const Error why{Error::Kind::Unreachable, found->topics[0].partitions[0].error()};
+            if (std::ranges::count(fresh.reading.problems, why) == 0)
+                fresh.reading.problems.push_back(why);
+            *found = old;
+            found->stale = true;
+        }
+    }
+    std::ranges::inplace_merge(groups, groups.begin() + readNow, {}, &GroupRows::name);
+}
+
+std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots)
+{
+    std::vector<Error> troubles;
+    const auto addOnce = [&](const Error& error) {
+        if (std::ranges::count(troubles, error) == 0)
+            troubles.push_back(error);
+    };
+    for (const auto& snapshot : snapshots) {
+        if (snapshot->failure)
+            addOnce(*snapshot->failure);
+        std::ranges::for_each(snapshot->reading.problems, addOnce);
+    }
+    return troubles;
+}
+
+} // namespace tidemark

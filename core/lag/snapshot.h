@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/stores/offset_store.h"
+
+namespace tidemark {
+
+/// One store's offsets, joined to the log. Never changed once made, so threads can share it.
+struct Snapshot {
+    StoreSpec store;
+    Reading reading;
+    std::optional<Error> failure; ///< The store could not be read at all.
+    Timestamp readAt;             ///< When the newest of its rows were read.
+};
+using SharedSnapshot = std::shared_ptr<const Snapshot>;
+
+/// Reads offsets first and watermarks second, so that a lag is never negative.
+Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView& view);
+/// All stores at once, sorted by store string. A slow one does not hold the others up.
+std::vector<SharedSnapshot> takeSnapshots(std::span<const StoreSpec> stores, const Selector& selector,
+                                          ClusterView& view);
+
+/// Where `fresh` failed to read groups that `previous` had, keeps them, marked stale.
+void keepStaleGroups(Snapshot& fresh, const Snapshot& previous);
+
+/// Each failure and problem, once: a cluster that is down fails every store with the same words.
+std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots);
+
+} // namespace tidemark

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+using Offset = std::int64_t;
+using PartitionId = std::int32_t;
+using BrokerId = std::int32_t;
+
+template <class T>
+using ByName = std::map<std::string, T, std::less<>>;
+
+struct TopicPartition {
+    std::string topic;
+    PartitionId partition = 0;
+
+    auto operator<=>(const TopicPartition&) const = default;
+};
+
+struct PartitionFacts {
+    std::optional<BrokerId> leader;
+    std::vector<BrokerId> replicas;
+    std::vector<BrokerId> inSync;
+};
+
+struct TopicFacts {
+    std::vector<PartitionFacts> partitions; ///< Indexed by partition number.
+};
+
+struct ClusterFacts {
+    std::string id;
+    std::map<BrokerId, std::string> brokers; ///< Advertised host:port.
+    ByName<TopicFacts> topics;
+
+    const TopicFacts* topic(std::string_view name) const
+    {
+        const auto found = topics.find(name);
+        return found == topics.end() ? nullptr : &found->second;
+    }
+};
+
+/// A partition's log start and high watermark. Either both are known or `error` says why not.
+struct Watermarks {
+    std::optional<Offset> start;
+    std::optional<Offset> end;
+    std::string error;
+};
+
+/// By topic, then indexed by partition number. A topic that does not exist is absent.
+using WatermarkTable = ByName<std::vector<Watermarks>>;
+
+} // namespace tidemark

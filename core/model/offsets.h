@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/model/cluster_facts.h"
+#include "core/model/error.h"
+
+#include <set>
+
+namespace tidemark {
+
+/// Which groups and topics to read. An empty set means all.
+struct Selector {
+    std::set<std::string, std::less<>> groups;
+    std::set<std::string, std::less<>> topics;
+
+    bool wantsGroup(std::string_view name) const { return groups.empty() || groups.contains(name); }
+    bool wantsTopic(std::string_view name) const { return topics.empty() || topics.contains(name); }
+};
+
+/// Names one stored offset. The group is empty in a layout that has none.
+struct OffsetKey {
+    std::string group;
+    std::string topic;
+    PartitionId partition = 0;
+
+    auto operator<=>(const OffsetKey&) const = default;
+};
+
+/// What a store holds for one partition.
+struct Stored {
+    std::optional<Offset> offset; ///< The next offset to read.
+    std::string bytes;            ///< The cell's raw value, or Kafka's commit metadata.
+    std::int32_t version = -1;    ///< A ZooKeeper node's version, or Kafka's leader epoch.
+    std::string error;            ///< Why something that is there is not an offset.
+
+    bool absent() const { return !offset && error.empty(); }
+    bool operator==(const Stored&) const = default;
+};
+
+struct Member {
+    std::string id;
+    std::string clientId;
+    std::string host;
+    std::vector<TopicPartition> assigned;
+};
+
+/// What Kafka's coordinator knows of a group. Other stores have no members to show.
+struct Membership {
+    std::string state;
+    std::string protocol; ///< "classic" or "consumer"; empty when the broker does not say.
+    std::optional<BrokerId> coordinator;
+    std::vector<Member> members;
+    std::string error; ///< Why the members are unknown.
+
+    /// Anything but a group known to be empty or absent counts as running.
+    bool active() const
+    {
+        return !members.empty() || !error.empty() || (state != "Empty" && state != "Absent");
+    }
+};
+
+/// Ordered from fine to worst, so that a group takes the maximum of its partitions.
+enum class State : std::uint8_t { Ok, NoCommit, NoTopic, NoLeader, Unreadable, BeyondEnd, BeforeStart };
+
+struct PartitionRow {
+    std::optional<PartitionId> partition; ///< Unknown when a whole group or hash is unreadable.
+    Stored stored;
+    std::optional<Offset> start;
+    std::optional<Offset> end;
+    State state = State::Unreadable;
+    std::optional<std::uint16_t> owner; ///< Index into the group's members.
+    std::string logError;               ///< Why the watermarks are unknown.
+
+    const std::string& error() const { return stored.error.empty() ? logError : stored.error; }
+};
+
+struct TopicRows {
+    std::string name; ///< Empty when a whole group is unreadable.
+    std::vector<PartitionRow> partitions;
+};
+
+struct GroupRows {
+    std::string name;
+    std::optional<Membership> membership;
+    std::vector<TopicRows> topics;
+    bool stale = false; ///< Kept from an earlier read, because this one failed.
+};
+
+/// One store's offsets, sorted by group, topic and partition. A store fills in what is stored, and
+/// joinWatermarks() the rest.
+struct Reading {
+    std::vector<GroupRows> groups;
+    std::vector<Error> problems;    ///< Why groups or rows may be missing.
+    std::vector<std::string> notes; ///< Worth knowing, but nothing is missing.
+};
+
+} // namespace tidemark

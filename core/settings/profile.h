@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/kafka/kafka_settings.h"
+#include "core/stores/store_spec.h"
+
+namespace tidemark {
+
+/// Ordered from lax to strict.
+enum class Safety { Normal, Production, ReadOnly };
+
+/// "normal", "production", "read-only"
+std::string_view nameOf(Safety safety);
+Result<Safety> parseSafety(std::string_view name);
+
+/// A cluster and its stores. It may hold secrets in memory; saving leaves them out.
+struct Profile {
+    std::string name; ///< Empty for a connection that was given on the command line.
+    KafkaSettings kafka;
+    std::string passwordEnv; ///< The variable that holds sasl.password.
+    std::vector<StoreSpec> stores;
+    Safety safety = Safety::Normal;
+    std::string
+        clusterId; ///< Learned on connecting, so that `safety` also guards other routes to the cluster.
+    std::set<std::string, std::less<>> mirrors; ///< Groups whose offsets only copy a checkpoint.
+
+    /// The Kafka settings, with the password from the environment.
+    Result<KafkaSettings> kafkaWithSecrets() const;
+    bool lacksKafkaPassword() const;
+};
+
+bool isSecretProperty(std::string_view name);
+
+} // namespace tidemark

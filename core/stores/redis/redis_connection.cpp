@@ -1,0 +1,172 @@
+#include "core/stores/redis/redis_connection.h"
+
+#include "core/text/words.h"
+
+#include <QNetworkProxy>
+#include <QSslConfiguration>
+#include <QSslSocket>
+#include <hiredis/hiredis.h>
+
+namespace tidemark {
+
+bool RedisValue::isNil() const
+{
+    return !m_reply || m_reply->type == REDIS_REPLY_NIL;
+}
+
+bool RedisValue::isError() const
+{
+    return m_reply && m_reply->type == REDIS_REPLY_ERROR;
+}
+
+std::string_view RedisValue::text() const
+{
+    return m_reply ? std::string_view(m_reply->str, m_reply->len) : std::string_view();
+}
+
+std::int64_t RedisValue::number() const
+{
+    return m_reply ? m_reply->integer : 0;
+}
+
+std::size_t RedisValue::size() const
+{
+    return m_reply ? m_reply->elements : 0;
+}
+
+RedisValue RedisValue::operator[](std::size_t index) const
+{
+    return RedisValue(index < size() ? m_reply->element[index] : nullptr);
+}
+
+RedisReply::RedisReply(redisReply* reply) : RedisValue(reply), m_owner(reply, freeReplyObject) {}
+
+Error redisError(std::string_view reply)
+{
+    if (reply.starts_with("NOAUTH"))
+        return {Error::Kind::Denied, "it needs a password"};
+    if (reply.starts_with("WRONGPASS"))
+        return {Error::Kind::Denied, "the user or the password is wrong"};
+    if (reply.starts_with("MOVED") || reply.starts_with("CROSSSLOT"))
+        return {Error::Kind::Failed, "it is a Redis Cluster, which Tidemark does not support"};
+    // Redis repeats the arguments of a command that it does not know, and AUTH's are secret.
+    reply = reply.substr(0, reply.find(", with args"));
+    return {reply.starts_with("NOPERM") ? Error::Kind::Denied : Error::Kind::Failed, printable(reply)};
+}
+
+static Result<std::shared_ptr<QTcpSocket>> dialRedis(const StoreSpec& spec, const Wait& wait)
+{
+    const auto colon = spec.servers.rfind(':');
+    const auto host = qt(spec.servers.substr(0, colon)).remove('[').remove(']');
+    const auto port = *parseNumber<quint16>(spec.servers.substr(colon + 1));
+    const auto patience = static_cast<int>(std::min<Millis>(wait.timeout, 1h).count());
+
+    const auto secure = spec.tls ? std::make_shared<QSslSocket>() : nullptr;
+    const auto socket = secure ? std::shared_ptr<QTcpSocket>(secure) : std::make_shared<QTcpSocket>();
+    socket->setProxy(QNetworkProxy::NoProxy);
+    if (!spec.caFile.empty()) {
+        QFile file(qt(spec.caFile));
+        const auto authorities =
+            file.open(QIODevice::ReadOnly) ? QSslCertificate::fromDevice(&file) : QList<QSslCertificate>();
+        if (authorities.isEmpty())
+            return fail(Error::Kind::Usage, "cannot read a PEM certificate from {}", spec.caFile);
+        auto configuration = secure->sslConfiguration();
+        configuration.setCaCertificates(authorities);
+        secure->setSslConfiguration(configuration);
+    }
+    if (secure)
+        secure->connectToHostEncrypted(host, port);
+    else
+        socket->connectToHost(host, port);
+    if (secure ? secure->waitForEncrypted(patience) : socket->waitForConnected(patience)) {
+        socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
+        return socket;
+    }
+    if (socket->error() == QAbstractSocket::SocketTimeoutError)
+        return fail(Error::Kind::Unreachable, "no answer within {}", spoken(wait.timeout));
+    const bool untrusted = socket->error() == QAbstractSocket::SslHandshakeFailedError;
+    return fail(untrusted ? Error::Kind::Denied : Error::Kind::Unreachable, "{}{}",
+                untrusted ? "TLS failed: " : "", socket->errorString().toStdString());
+}
+
+Result<RedisConnection> RedisConnection::open(const StoreSpec& spec, const Wait& wait)
+{
+    RedisConnection connection;
+    connection.m_wait = wait;
+    connection.m_socket = TRY(dialRedis(spec, wait));
+    connection.m_reader = {redisReaderCreate(), redisReaderFree};
+    TRY(connection.logIn(spec));
+    return connection;
+}
+
+Result<> RedisConnection::logIn(const StoreSpec& spec)
+{
+    const auto password = TRY(spec.secret());
+    if (!spec.user.empty())
+        send({"AUTH", spec.user, password});
+    else if (!password.empty())
+        send({"AUTH", password});
+    if (spec.database != 0)
+        send({"SELECT", fmt::to_string(spec.database)});
+    // Nothing may be sent ahead of these replies: it would run as the wrong user or in database 0.
+    for (int replies = (!spec.user.empty() || !password.empty()) + (spec.database != 0); replies > 0;
+         --replies)
+        TRY(receive());
+    return {};
+}
+
+void RedisConnection::send(std::span<const std::string_view> command)
+{
+    std::vector<const char*> words;
+    std::vector<std::size_t> sizes;
+    for (const auto word : command) {
+        words.push_back(word.empty() ? "" : word.data());
+        sizes.push_back(word.size());
+    }
+    char* encoded = nullptr;
+    const auto size =
+        redisFormatCommandArgv(&encoded, static_cast<int>(words.size()), words.data(), sizes.data());
+    m_outgoing.append(encoded, size);
+    redisFreeCommand(encoded);
+}
+
+Result<RedisReply> RedisConnection::receiveAny()
+{
+    if (!m_outgoing.empty()) {
+        m_socket->write(m_outgoing.data(), std::ssize(m_outgoing));
+        m_socket->flush();
+        m_outgoing.clear();
+    }
+    auto lastHeard = Clock::now();
+    while (true) {
+        void* reply = nullptr;
+        if (redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK)
+            return fail(Error::Kind::Failed, "the server does not speak Redis's protocol");
+        if (reply)
+            return RedisReply(static_cast<redisReply*>(reply));
+        const auto unsent = m_socket->bytesToWrite();
+        if (m_socket->bytesAvailable() > 0 || m_socket->waitForReadyRead(50)) {
+            const auto bytes = m_socket->readAll();
+            redisReaderFeed(m_reader.get(), bytes.data(), bytes.size());
+            lastHeard = Clock::now();
+        } else if (m_socket->state() != QAbstractSocket::ConnectedState) {
+            return fail(Error::Kind::Unreachable, "the server closed the connection");
+        } else if (m_socket->bytesToWrite() < unsent) {
+            lastHeard = Clock::now();
+        } else if (since(lastHeard) > m_wait.timeout) {
+            return fail(Error::Kind::Unreachable, "no answer within {}", spoken(m_wait.timeout));
+        }
+        if (m_wait.stopped())
+            return cancelled();
+    }
+}
+
+Result<RedisReply> RedisConnection::receive()
+{
+    auto reply = TRY(receiveAny());
+    if (reply.isError())
+        return std::unexpected(redisError(reply.text()));
+    return reply;
+}
+
+} // namespace tidemark

@@ -1,0 +1,209 @@
+#include "core/stores/redis/redis_store.h"
+
+#include "core/stores/redis/redis_connection.h"
+#include "core/text/words.h"
+
+namespace tidemark {
+namespace {
+
+/// Keys a SCAN visits: few round trips on a VPN, yet Redis is held for only milliseconds.
+constexpr std::string_view scanCount = "10000";
+constexpr std::string_view wrongType = "the key holds another type of value";
+
+/// Checks every cell, then writes every cell: a script cannot roll back. Values stay strings,
+/// because Lua's numbers lose digits. Each key has three arguments: field, expected, replacement,
+/// where "" is absent and anything else is "=" and the bytes.
+constexpr std::string_view swapScript = R"(
+for i, key in ipairs(KEYS) do
+  local field = ARGV[3 * i - 2]
+  local value
+  if field == '' then value = redis.call('GET', key) else value = redis.call('HGET', key, field) end
+  if (value and '=' .. value or '') ~= ARGV[3 * i - 1] then return i end
+end
+for _, deleting in ipairs({false, true}) do -- a hash that is emptied on the way would lose its TTL
+  for i, key in ipairs(KEYS) do
+    local field, value = ARGV[3 * i - 2], ARGV[3 * i]
+    if deleting ~= (value == '') then
+    elseif deleting and field == '' then redis.call('DEL', key)
+    elseif deleting then redis.call('HDEL', key, field)
+    elseif field ~= '' then redis.call('HSET', key, field, value:sub(2))
+    else
+      local ttl = redis.call('PTTL', key)
+      redis.call('SET', key, value:sub(2))
+      if ttl >= 0 then redis.call('PEXPIRE', key, string.format('%d', math.max(ttl, 1))) end
+    end
+  end
+end
+return 0
+)";
+
+void sendGet(RedisConnection& redis, std::span<const Cell> cells)
+{
+    std::vector<std::string_view> command{"MGET"};
+    for (const auto& cell : cells)
+        command.push_back(cell.key);
+    if (!cells.empty())
+        redis.send(command);
+}
+
+Result<> receiveGet(RedisConnection& redis, std::span<Cell> cells)
+{
+    if (cells.empty())
+        return {};
+    const auto values = TRY(redis.receive());
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+        if (!values[index].isNil())
+            cells[index].bytes = values[index].text();
+    }
+    return {};
+}
+
+/// Loads, one command each, the cells that have no value yet. Unlike MGET, that tells a missing key
+/// from one of another type.
+Result<> loadRemaining(RedisConnection& redis, std::span<Cell> cells)
+{
+    std::vector<Cell*> asked;
+    for (auto& cell : cells) {
+        if (cell.bytes)
+            continue;
+        asked.push_back(&cell);
+        if (cell.field.empty())
+            redis.send({"GET", cell.key});
+        else
+            redis.send({"HGET", cell.key, cell.field});
+    }
+    for (auto* cell : asked) {
+        const auto reply = TRY(redis.receiveAny());
+        if (reply.isError() && !reply.text().starts_with("WRONGTYPE"))
+            return std::unexpected(redisError(reply.text()));
+        if (reply.isError())
+            cell->error = wrongType;
+        else if (!reply.isNil())
+            cell->bytes = reply.text();
+    }
+    return {};
+}
+
+/// The next SCAN leaves before a page is looked at, and a page's MGET rides with the SCAN after that.
+Result<std::vector<Cell>> scanKeys(RedisConnection& redis, const NameTemplate& key,
+                                   std::span<const Names> wanted, const Names& common, bool withValues)
+{
+    const auto pattern = key.glob(common);
+    std::vector<Cell> cells;
+    const auto scanFrom = [&](std::string_view cursor) {
+        redis.send({"SCAN", cursor, "MATCH", pattern, "COUNT", scanCount});
+    };
+    std::size_t loaded = 0;
+    scanFrom("0");
+    for (bool more = true; more;) {
+        const auto page = TRY(redis.receive());
+        const auto cursor = page[0].text();
+        more = !cursor.empty() && cursor != "0";
+        if (more)
+            scanFrom(cursor);
+        if (withValues)
+            TRY(receiveGet(redis, std::span(cells).subspan(loaded)));
+        loaded = cells.size();
+        for (std::size_t index = 0; index < page[1].size(); ++index) {
+            const auto name = page[1][index].text();
+            if (std::ranges::any_of(wanted, [&](const Names& names) { return key.matches(name, names); }))
+                cells.push_back({std::string(name)});
+        }
+        if (withValues)
+            sendGet(redis, std::span(cells).subspan(loaded));
+    }
+    if (withValues)
+        TRY(receiveGet(redis, std::span(cells).subspan(loaded)));
+    return cells;
+}
+
+/// HSCAN and not HGETALL: a pattern such as {group} also matches other people's huge hashes.
+Result<std::vector<Cell>> scanFields(RedisConnection& redis, std::span<const Cell> hashes,
+                                     const NameTemplate& field, const Names& common)
+{
+    const auto pattern = field.glob(common);
+    std::vector<Cell> cells;
+    std::vector<std::pair<std::string_view, std::string>> open;
+    for (const auto& hash : hashes)
+        open.emplace_back(hash.key, "0");
+    while (!open.empty()) {
+        for (const auto& [key, cursor] : open)
+            redis.send({"HSCAN", key, cursor, "MATCH", pattern, "COUNT", scanCount});
+        for (const auto key : std::exchange(open, {}) | std::views::keys) {
+            const auto page = TRY(redis.receiveAny());
+            if (page.isError() && !page.text().starts_with("WRONGTYPE"))
+                return std::unexpected(redisError(page.text()));
+            if (page.isError())
+                cells.push_back({.key = std::string(key), .error = std::string(wrongType)});
+            else if (page[0].text() != "0")
+                open.emplace_back(key, page[0].text());
+            for (std::size_t index = 0; index + 1 < page[1].size(); index += 2) {
+                if (field.matches(page[1][index].text(), common))
+                    cells.push_back({std::string(key), std::string(page[1][index].text()),
+                                     std::string(page[1][index + 1].text())});
+            }
+        }
+    }
+    return cells;
+}
+
+} // namespace
+
+Result<CellScan> RedisStore::scan(std::span<const Names> wanted, const Wait& wait)
+{
+    Names common = wanted.front();
+    for (const auto& names : wanted) {
+        common.group = names.group == common.group ? common.group : "";
+        common.topic = names.topic == common.topic ? common.topic : "";
+    }
+    const auto& layout = spec().layout;
+    auto redis = TRY(RedisConnection::open(spec(), wait));
+    std::vector<Cell> cells;
+    if (layout.key.isComplete(wanted.front())) {
+        for (const auto& names : wanted)
+            cells.push_back({layout.key.render(names)});
+    } else {
+        // A node of a cluster would answer with its own keys only, and no error.
+        redis.send({"INFO", "cluster"});
+        if (TRY(redis.receiveAny()).text().contains("cluster_enabled:1"))
+            return std::unexpected(redisError("MOVED"));
+        cells = TRY(scanKeys(redis, layout.key, wanted, common, layout.field.empty()));
+    }
+    if (!layout.field.empty())
+        return CellScan{TRY(scanFields(redis, cells, layout.field, common))};
+    TRY(loadRemaining(redis, cells));
+    return CellScan{std::move(cells)};
+}
+
+Result<> RedisStore::load(std::span<Cell> cells, const Wait& wait)
+{
+    auto redis = TRY(RedisConnection::open(spec(), wait));
+    return loadRemaining(redis, cells);
+}
+
+std::vector<WriteResult> RedisStore::swap(std::span<const CellSwap> swaps, const Wait& wait)
+{
+    const auto all = [&](Outcome outcome, const Error& why) {
+        return std::vector<WriteResult>(swaps.size(), {outcome, within(spec().place(), why).error().message});
+    };
+    auto redis = RedisConnection::open(spec(), wait);
+    if (!redis)
+        return all(Outcome::Refused, redis.error());
+
+    std::vector<std::string> words{"EVAL", std::string(swapScript), fmt::to_string(swaps.size())};
+    for (const auto& swap : swaps)
+        words.push_back(swap.expected.key);
+    const auto tagged = [](const std::optional<std::string>& bytes) { return bytes ? "=" + *bytes : ""; };
+    for (const auto& swap : swaps)
+        words.insert(words.end(), {swap.expected.field, tagged(swap.expected.bytes), tagged(swap.bytes)});
+    redis->send(std::vector<std::string_view>(words.begin(), words.end()));
+
+    const auto reply = redis->receive();
+    if (!reply) // even an error reply may come from halfway through the writes
+        return all(Outcome::Unknown, reply.error());
+    if (reply->number() > 0)
+        return conflictAt(std::min<std::size_t>(reply->number(), swaps.size()) - 1, swaps.size());
+    return {swaps.size(), {Outcome::Applied}};
+}
+
+} // namespace tidemark

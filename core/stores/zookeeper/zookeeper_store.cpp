@@ -1,0 +1,140 @@
+#include "core/stores/zookeeper/zookeeper_store.h"
+
+#include "core/stores/zookeeper/node_creation.h"
+#include "core/text/words.h"
+
+namespace tidemark {
+
+/// A request over 1 MB makes the server drop the connection. The margin is for new parents and ACLs.
+constexpr std::size_t bytesPerTransaction = 900 * 1024;
+
+static std::vector<std::span<const CellSwap>> transactionsOf(std::span<const CellSwap> swaps)
+{
+    std::vector<std::span<const CellSwap>> transactions;
+    std::size_t first = 0, bytes = 0;
+    std::string_view lastParent;
+    for (std::size_t index = 0; index < swaps.size(); ++index) {
+        const auto& [cell, replacement] = swaps[index];
+        const auto parent = parentOf(cell.key);
+        const std::size_t nodes = !cell.bytes && parent != std::exchange(lastParent, parent) ? 3 : 1;
+        const auto size =
+            nodes * (cell.key.size() + (cell.bytes ? 24 : 100)) + replacement.value_or("").size();
+        if (bytes + size > bytesPerTransaction && index > first) {
+            transactions.push_back(swaps.subspan(first, index - first));
+            first = index;
+            bytes = 0;
+        }
+        bytes += size;
+    }
+    transactions.push_back(swaps.subspan(first));
+    return transactions;
+}
+
+Result<> ZooKeeperStore::connect(const Wait& wait)
+{
+    if (!m_session || !m_session->fresh()) {
+        m_session.reset();
+        m_session = TRY(ZooKeeperSession::open(spec(), wait));
+    }
+    return m_session->sync(wait);
+}
+
+Result<CellScan> ZooKeeperStore::scan(std::span<const Names> wanted, const Wait& wait)
+{
+    TRY(connect(wait));
+    std::vector<Cell> level{{""}};
+    std::vector<std::string> closed;
+    for (const auto& segment : spec().layout.key.segments()) {
+        std::vector<Cell> next;
+        if (segment.isComplete(wanted.front())) {
+            std::set<std::string> names;
+            for (const auto& known : wanted)
+                names.insert(segment.render(known));
+            std::erase_if(names, [](const std::string& name) { return name.contains('/'); });
+            for (const auto& parent : level) {
+                for (const auto& name : names)
+                    next.push_back({parent.key + "/" + name});
+            }
+        } else {
+            std::vector<ZooNode> parents;
+            parents.reserve(level.size());
+            for (const auto& parent : level)
+                parents.push_back({parent.key.empty() ? "/" : parent.key});
+            TRY(m_session->listChildren(parents, wait));
+            for (const auto& parent : parents) {
+                if (!parent.found() && !parent.missing())
+                    closed.push_back(fmt::format("{} ({})", printable(parent.path), parent.problem()));
+                for (const auto& child : parent.children) {
+                    if (std::ranges::any_of(
+                            wanted, [&](const Names& known) { return segment.matches(child, known); }))
+                        next.push_back({(parent.path == "/" ? "" : parent.path) + "/" + child});
+                }
+            }
+        }
+        level = std::move(next);
+    }
+    TRY(m_session->get(level, wait));
+    return CellScan{std::move(level), std::move(closed)};
+}
+
+Result<> ZooKeeperStore::load(std::span<Cell> cells, const Wait& wait)
+{
+    TRY(connect(wait));
+    return m_session->get(cells, wait);
+}
+
+std::string ZooKeeperStore::whyNotAtomic(std::span<const Change> changes) const
+{
+    const auto swaps = swapsFor(changes);
+    const auto count = swaps ? transactionsOf(*swaps).size() : 1;
+    return count == 1 ? ""
+                      : fmt::format("This is over ZooKeeper's 1 MB for one transaction, so it takes {} and "
+                                    "can succeed in part.",
+                                    count);
+}
+
+std::vector<WriteResult> ZooKeeperStore::swap(std::span<const CellSwap> swaps, const Wait& wait)
+{
+    std::vector<WriteResult> results;
+    const auto settle = [&](std::size_t count, Outcome outcome, const std::string& why) {
+        results.insert(results.end(), count, {outcome, why.empty() ? "" : spec().place() + ": " + why});
+    };
+    for (const auto transaction : transactionsOf(swaps)) {
+        const auto connected = connect(wait);
+        auto steps =
+            connected ? creationSteps(*m_session, transaction, wait) : std::unexpected(connected.error());
+        if (!steps) {
+            settle(transaction.size(), Outcome::Refused, steps.error().message);
+            break;
+        }
+        for (const auto& [cell, bytes] : transaction) {
+            if (cell.bytes)
+                steps->push_back({bytes ? ZooStep::Kind::Set : ZooStep::Kind::Delete, cell.key,
+                                  bytes.value_or(""), cell.version});
+        }
+        const auto verdict = steps->empty() ? ZooVerdict() : m_session->transact(*steps, wait);
+        if (!verdict) {
+            settle(transaction.size(), Outcome::Unknown, verdict.error().message);
+            break;
+        }
+        if (!verdict->failedStep) {
+            settle(transaction.size(), Outcome::Applied, "");
+            continue;
+        }
+        const auto& path = (*steps)[*verdict->failedStep].path;
+        const auto failed =
+            std::ranges::find(transaction, path, [](const CellSwap& swap) { return swap.expected.key; });
+        if (verdict->conflict && failed != transaction.end())
+            std::ranges::move(conflictAt(failed - transaction.begin(), transaction.size()),
+                              std::back_inserter(results));
+        else
+            settle(transaction.size(), Outcome::Refused,
+                   fmt::format("{}: {}", printable(path), verdict->reason));
+        break;
+    }
+    results.resize(swaps.size(),
+                   {Outcome::Refused, "not written, because an earlier part of the edit failed"});
+    return results;
+}
+
+} // namespace tidemark

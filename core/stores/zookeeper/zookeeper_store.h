@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/stores/cells/cell_store.h"
+#include "core/stores/zookeeper/zookeeper_session.h"
+
+namespace tidemark {
+
+/// Offsets in ZooKeeper nodes. The session is kept between calls that follow each other closely.
+class ZooKeeperStore final : public CellStore {
+public:
+    using CellStore::CellStore;
+
+    std::string whyNotAtomic(std::span<const Change> changes) const override;
+
+private:
+    Result<CellScan> scan(std::span<const Names> wanted, const Wait& wait) override;
+    Result<> load(std::span<Cell> cells, const Wait& wait) override;
+    std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) override;
+    Result<> connect(const Wait& wait);
+
+    std::unique_ptr<ZooKeeperSession> m_session;
+};
+
+} // namespace tidemark

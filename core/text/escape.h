@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+/// Appends a JSON string. Bytes that are not UTF-8 become U+FFFD.
+void appendJsonString(std::string& out, std::string_view text);
+/// Appends a CSV cell. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+void appendCsvCell(std::string& out, std::string_view text);
+/// Appends a CSV cell for a program to read back: quoted where needed, and otherwise untouched.
+void appendExactCsvCell(std::string& out, std::string_view text);
+/// The words as a POSIX shell would need them typed.
+std::string shellCommand(const std::vector<std::string>& words);
+
+} // namespace tidemark

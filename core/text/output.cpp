@@ -1,0 +1,65 @@
+#include "core/text/output.h"
+
+#include "core/text/words.h"
+
+#include <QSaveFile>
+#include <QTextStream>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+namespace tidemark {
+
+Output toString(std::string& text)
+{
+    return [&text](std::string_view bytes) -> Result<> {
+        text += bytes;
+        return {};
+    };
+}
+
+Output toStandardOutput()
+{
+    return [](std::string_view bytes) -> Result<> {
+        if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0)
+            return {};
+        if (errno == EPIPE)
+            return cancelled();
+        return fail(Error::Kind::Failed, "Cannot write the output: {}",
+                    std::generic_category().message(errno));
+    };
+}
+
+Result<> saveFile(const std::string& path, const std::function<Result<>(const Output&)>& produce)
+{
+    QSaveFile file(qt(path));
+    const auto check = [&](bool worked) -> Result<> {
+        if (worked)
+            return {};
+        return fail(Error::Kind::Failed, "Cannot write {}: {}", path, file.errorString().toStdString());
+    };
+    TRY(check(file.open(QIODevice::WriteOnly)));
+    TRY(produce([&](std::string_view bytes) {
+        return check(file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes));
+    }));
+    return check(file.flush() && file.commit());
+}
+
+Result<> saveFile(const std::string& path, std::string_view bytes)
+{
+    return saveFile(path, [&](const Output& output) { return output(bytes); });
+}
+
+Result<std::string> loadText(const std::string& path, std::int64_t limit)
+{
+    QFile file(qt(path));
+    if (!file.open(QIODevice::ReadOnly))
+        return fail(Error::Kind::Usage, "Cannot read {}: {}", path, file.errorString().toStdString());
+    const auto bytes = file.read(limit + 1);
+    if (bytes.size() > limit)
+        return fail(Error::Kind::Usage, "{} is over the limit of {} MB", path, limit >> 20);
+    return QTextStream(bytes).readAll().toStdString();
+}
+
+} // namespace tidemark
