@@ -1,0 +1,26 @@
+#include "app/cli/command.h"
+
+#include "core/text/words.h"
+
+namespace tidemark::cli {
+
+Result<Connection> Command::connect()
+{
+    const auto wait = TRY(m_connection.wait());
+    const auto profile = TRY(m_connection.resolve());
+    m_cluster = std::make_unique<Cluster>(TRY(profile.kafkaWithSecrets()));
+    return Connection{profile, *m_cluster, wait};
+}
+
+void note(std::string_view message)
+{
+    for (const auto line : split(message, '\n'))
+        std::fputs((printable(line) + '\n').c_str(), stderr);
+}
+
+RowFormat rowFormat(std::string_view name)
+{
+    return name == "json" ? RowFormat::Json : name == "csv" ? RowFormat::Csv : RowFormat::Table;
+}
+
+} // namespace tidemark::cli

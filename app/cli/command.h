@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/connection_options.h"
+#include "core/kafka/cluster.h"
+#include "core/text/row_writer.h"
+
+namespace tidemark::cli {
+
+enum class Exit { Done = 0, Failed = 1, Usage = 2, Partial = 3 };
+
+/// What a command that talks to a cluster works with.
+struct Connection {
+    Profile profile;
+    Cluster& cluster;
+    Wait wait;
+};
+
+class Command {
+public:
+    virtual ~Command() = default;
+    virtual void declare(Arguments& arguments) = 0;
+    virtual Result<Exit> run() = 0;
+
+protected:
+    /// The cluster lives as long as the command, which is never destroyed: see main().
+    Result<Connection> connect();
+
+    ConnectionOptions m_connection;
+
+private:
+    std::unique_ptr<Cluster> m_cluster;
+};
+
+/// A line on standard error.
+void note(std::string_view message);
+RowFormat rowFormat(std::string_view name);
+
+std::unique_ptr<Command> offsetsCommand();
+std::unique_ptr<Command> profilesCommand();
+
+} // namespace tidemark::cli

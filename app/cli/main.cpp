@@ -1,0 +1,48 @@
+#include "app/cli/command.h"
+#include "core/platform/platform.h"
+
+#include <QCoreApplication>
+
+using namespace tidemark;
+using namespace tidemark::cli;
+
+static Exit exitAfter(const Error& error)
+{
+    // The reader closed its pipe, as `head` does.
+    if (error.kind == Error::Kind::Cancelled)
+        return Exit::Done;
+    note("tidemark-cli: " + error.message);
+    return error.kind == Error::Kind::Usage ? Exit::Usage : Exit::Failed;
+}
+
+int main(int argc, char** argv)
+{
+    platform::ignoreBrokenPipes();
+    // Qt's sockets and plug-ins need an application. It gets no options, and no locale to warn about.
+    qputenv("LC_ALL", "C.UTF-8");
+    int programOnly = 1;
+    const QCoreApplication application(programOnly, argv);
+
+    struct Entry {
+        const char* name;
+        const char* description;
+        std::unique_ptr<Command> command;
+    };
+    const Entry entries[]{
+        {"offsets", "Show consumers' offsets and lag", offsetsCommand()},
+        {"profiles", "List, save or remove saved connections", profilesCommand()},
+    };
+    Arguments arguments("tidemark-cli", "Kafka consumers' offsets and lag, wherever they are kept");
+    Command* chosen = nullptr;
+    for (const auto& entry : entries) {
+        auto options =
+            arguments.command(entry.name, entry.description, [&] { chosen = entry.command.get(); });
+        entry.command->declare(options);
+    }
+    if (const auto status = arguments.parse(argc, argv))
+        return *status;
+
+    const auto result = chosen->run();
+    // No destructors: closing librdkafka's connections can take longer than the command did.
+    std::_Exit(static_cast<int>(result ? *result : exitAfter(result.error())));
+}

@@ -1,0 +1,89 @@
+#include "app/cli/command.h"
+#include "core/lag/offsets_report.h"
+#include "core/settings/profile_file.h"
+#include "core/text/words.h"
+
+namespace tidemark::cli {
+namespace {
+
+class OffsetsCommand final : public Command {
+    void declare(Arguments& arguments) override
+    {
+        m_connection.addTo(arguments);
+        arguments.option("--group", "GROUP", m_groups, "Only this group");
+        arguments.option("--topic", "TOPIC", m_topics, "Only this topic");
+        arguments.choice("--format", {"table", "json", "csv"}, m_format, "json is JSON Lines");
+    }
+
+    Result<Exit> run() override
+    {
+        const auto [profile, cluster, wait] = TRY(connect());
+        ClusterView view(cluster, wait);
+        const Selector selector{{m_groups.begin(), m_groups.end()}, {m_topics.begin(), m_topics.end()}};
+        const auto snapshots = takeSnapshots(profile.stores, selector, view);
+        const auto facts = TRY(view.facts());
+        std::ignore = rememberClusterId(profile, facts->id); // looking must work on a read-only disk too
+
+        const auto rows = allRows(snapshots);
+        const bool anyRead =
+            std::ranges::any_of(snapshots, [](const auto& snapshot) { return !snapshot->failure; });
+        if (anyRead)
+            TRY(writeOffsets(rows, rowFormat(m_format), toStandardOutput()));
+        if (m_format == "table" && !rows.empty()) {
+            TRY(toStandardOutput()("\n"));
+            TRY(writeGroupTotals(snapshots, toStandardOutput()));
+        }
+
+        for (const auto& snapshot : snapshots) {
+            for (const auto& text : snapshot->reading.notes)
+                note(fmt::format("{}: {}", snapshot->store.place(), text));
+        }
+        const auto troubles = troublesOf(snapshots);
+        for (const auto& trouble : troubles)
+            note("tidemark-cli: " + trouble.message);
+        if (!anyRead)
+            return Exit::Failed;
+        if (troubles.empty())
+            noteWhatIsMissing(rows, selector, *facts);
+        return noteRowsWithErrors(rows) || !troubles.empty() ? Exit::Partial : Exit::Done;
+    }
+
+    static bool noteRowsWithErrors(std::span<const RowPath> rows)
+    {
+        const auto hasError = [](const RowPath& path) { return !path.row->error().empty(); };
+        const auto count = std::ranges::count_if(rows, hasError);
+        if (count > 0)
+            note(fmt::format("No lag for {}; the first: {}", counted(count, "row"),
+                             std::ranges::find_if(rows, hasError)->row->error()));
+        return count > 0;
+    }
+
+    static void noteWhatIsMissing(std::span<const RowPath> rows, const Selector& selector,
+                                  const ClusterFacts& facts)
+    {
+        auto groups = selector.groups;
+        for (const auto& path : rows)
+            groups.erase(path.group->name);
+        for (const auto& group : groups)
+            note(fmt::format("No offsets found for the group {}.", inQuotes(group)));
+        for (const auto& topic : selector.topics) {
+            if (!facts.topic(topic))
+                note(fmt::format("The cluster has no topic {}.", inQuotes(topic)));
+        }
+        if (rows.empty() && groups.empty())
+            note("No offsets found.");
+    }
+
+    std::vector<std::string> m_groups;
+    std::vector<std::string> m_topics;
+    std::string m_format = "table";
+};
+
+} // namespace
+
+std::unique_ptr<Command> offsetsCommand()
+{
+    return std::make_unique<OffsetsCommand>();
+}
+
+} // namespace tidemark::cli

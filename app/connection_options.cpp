@@ -1,0 +1,67 @@
+#include "app/connection_options.h"
+
+#include "core/settings/client_properties.h"
+#include "core/settings/profile_file.h"
+#include "core/text/output.h"
+#include "core/text/times.h"
+
+#include <algorithm>
+
+namespace tidemark {
+
+void ConnectionOptions::addTo(Arguments& arguments)
+{
+    arguments.option("-b,--bootstrap-server", "HOSTS", bootstrap, "Kafka brokers, as host:port,host:port");
+    arguments.option("-X", "KEY=VALUE", properties, "A librdkafka property");
+    arguments.option("--command-config", "FILE", commandConfig, "A file of client properties");
+    arguments.option("--profile", "NAME", profile, "A saved connection");
+    arguments.option("--timeout", "DURATION", timeout, "How long a server may stay silent (10s)");
+    arguments.option("--store", "STORE", stores,
+                     "kafka (the default), redis://host/0?key=… or zk://host/path");
+}
+
+Result<Profile> ConnectionOptions::resolve() const
+{
+    auto result = profile ? TRY(loadProfile(*profile)) : Profile();
+    auto& kafka = result.kafka;
+    if (commandConfig) {
+        const auto fromFile = parseClientProperties(TRY(loadText(*commandConfig, 1 << 20)));
+        if (!fromFile)
+            return within(*commandConfig, fromFile.error());
+        for (const auto& [name, value] : *fromFile)
+            kafka.properties[name] = value;
+    }
+    for (const auto& property : properties) {
+        const auto equals = property.find('=');
+        if (equals == std::string::npos)
+            return fail(Error::Kind::Usage, "-X takes KEY=VALUE");
+        kafka.properties[property.substr(0, equals)] = property.substr(equals + 1);
+    }
+    if (const auto servers = kafka.properties.extract("bootstrap.servers"))
+        kafka.bootstrap = servers.mapped();
+    kafka.bootstrap = bootstrap.value_or(kafka.bootstrap);
+    if (kafka.bootstrap.empty())
+        return fail(Error::Kind::Usage, "Name a cluster with -b HOST:PORT or --profile NAME");
+
+    if (!stores.empty()) {
+        result.stores.clear();
+        for (const auto& text : stores) {
+            auto store = TRY(StoreSpec::parse(text));
+            if (std::ranges::count(result.stores, store.text, &StoreSpec::text) == 0)
+                result.stores.push_back(std::move(store));
+        }
+    }
+    if (result.stores.empty())
+        result.stores.emplace_back();
+    return result;
+}
+
+Result<Wait> ConnectionOptions::wait() const
+{
+    const auto duration = TRY(parseDuration(timeout.value_or("10s")));
+    if (duration <= 0s || duration > 1h)
+        return fail(Error::Kind::Usage, "--timeout must be between 1ms and 1h");
+    return Wait{duration};
+}
+
+} // namespace tidemark

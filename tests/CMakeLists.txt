@@ -1,0 +1,23 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+# One binary holds every suite, and ctest runs it once for each *_test.cpp.
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_executable(tidemark-tests ${suites} ${support})
+set_target_properties(tidemark-tests PROPERTIES AUTOMOC ON)
+target_link_libraries(tidemark-tests PRIVATE tidemark_ui tidemark_allocator Qt6::Test Qt6::Sql rapidcheck)
+target_compile_options(tidemark-tests PRIVATE -O0)
+target_compile_definitions(tidemark-tests PRIVATE
+    TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIDEMARK_CLI="$<TARGET_FILE:tidemark-cli>")
+target_precompile_headers(tidemark-tests PRIVATE ${TIDEMARK_COMMON_HEADERS} <QTest> <QJsonArray>
+    <QJsonDocument> <QJsonObject> <QProcess> <QLabel> <QLineEdit> <QMainWindow> <QPushButton> <QTableView>)
+add_dependencies(tidemark-tests tidemark-cli)
+
+foreach(source IN LISTS suites)
+    cmake_path(GET source STEM suite)
+    add_test(NAME ${suite} COMMAND tidemark-tests ${suite})
+endforeach()
+
+add_executable(tidemark-window-bench bench/window/window_bench.cpp)
+target_link_libraries(tidemark-window-bench PRIVATE tidemark_ui tidemark_arguments tidemark_allocator)

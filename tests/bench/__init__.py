@@ -1,0 +1,1 @@
+"""Times Tidemark beside its peers, as whole processes whose outputs must agree."""

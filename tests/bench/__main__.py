@@ -1,0 +1,31 @@
+"""./dev bench"""
+
+import argparse
+import os
+import signal
+
+from bench import fleet
+from bench.rig import Rig
+from servers.process import Sandbox
+
+BENCHMARKS = fleet.BENCHMARKS
+
+parser = argparse.ArgumentParser(prog="./dev bench")
+parser.add_argument("names", nargs="*", help=f"beginnings of any of: {', '.join(BENCHMARKS)}")
+parser.add_argument("--keep", action="store_true", help="keep the servers up afterwards, for profiling")
+options = parser.parse_args()
+chosen = [run for name, run in BENCHMARKS.items() if name.startswith(tuple(options.names) or "")]
+if not chosen:
+    parser.error("no benchmark has such a name")
+
+with Sandbox() as sandbox:
+    os.environ |= {f"XDG_{kind}_HOME": str(sandbox.folder(kind)) for kind in ("CONFIG", "DATA")}
+    rig = Rig(sandbox)
+    for run in chosen:
+        run(rig)
+    if options.keep:
+        print(
+            f"Kafka {rig.kafka.address} (far: {rig.far(rig.kafka)}), Redis {rig.redis.address}, ZooKeeper {rig.zookeeper.address}",
+            flush=True,
+        )
+        signal.pause()

@@ -1,0 +1,85 @@
+"""The benchmark's servers and data, each made when it is first needed."""
+
+import functools
+import random
+
+import redis
+from confluent_kafka import ConsumerGroupTopicPartitions, Producer, TopicPartition
+from kazoo.client import KazooClient
+
+from servers.brokers import Kafka
+from servers.relay import Relay
+from servers.stores import Redis, ZooKeeper
+
+ROUND_TRIP = 0.040
+GROUPS, TOPICS, PARTITIONS, TOPICS_A_GROUP, RECORDS = 1000, 100, 20, 5, 50
+
+
+class Rig:
+    def __init__(self, sandbox):
+        self.sandbox, self.folder = sandbox, sandbox.folder("bench")
+
+    @functools.cached_property
+    def kafka(self):
+        return Kafka(self.sandbox, relay_delay=ROUND_TRIP, quick=False)
+
+    @functools.cached_property
+    def redis(self):
+        return Redis(self.sandbox)
+
+    @functools.cached_property
+    def zookeeper(self):
+        return ZooKeeper(self.sandbox, quick=False)
+
+    def far(self, server):
+        return (server.relay if server is self.kafka else Relay(server.port, ROUND_TRIP)).address
+
+    @functools.cached_property
+    def fleet(self):
+        """1,000 idle groups with 100,000 offsets over 2,000 partitions: {group: [(topic, partition, offset)]}."""
+        rng = random.Random(3)
+        topics = [f"topic-{number:03}" for number in range(TOPICS)]
+        self.kafka.create_topics(dict.fromkeys(topics, PARTITIONS))
+        producer = Producer(self.kafka.config | {"queue.buffering.max.messages": 0})
+        for topic in topics:
+            for partition in range(PARTITIONS):
+                for _ in range(RECORDS + rng.randrange(RECORDS)):
+                    producer.produce(topic, b"x", partition=partition)
+        producer.flush()
+        return {
+            f"group-{number:04}": [
+                (topic, partition, rng.randrange(RECORDS))
+                for topic in rng.sample(topics, TOPICS_A_GROUP)
+                for partition in range(PARTITIONS)
+            ]
+            for number in range(GROUPS)
+        }
+
+    @functools.cached_property
+    def fleet_in_kafka(self):
+        for group, offsets in self.fleet.items():
+            request = [ConsumerGroupTopicPartitions(group, [TopicPartition(*entry) for entry in offsets])]
+            self.kafka.admin.alter_consumer_group_offsets(request)[group].result()
+        return self.kafka
+
+    @functools.cached_property
+    def fleet_in_redis(self):
+        client = redis.Redis("127.0.0.1", self.redis.port)
+        for group, offsets in self.fleet.items():
+            client.mset({f"{group}_{topic}_{partition}": offset for topic, partition, offset in offsets})
+        return self.redis
+
+    @functools.cached_property
+    def fleet_in_zookeeper(self):
+        client = KazooClient(self.zookeeper.address)
+        client.start()
+        client.create("/consumers")
+        for group, offsets in self.fleet.items():
+            batch, root = client.transaction(), f"/consumers/{group}"
+            for path in (root, f"{root}/offsets", *{f"{root}/offsets/{entry[0]}" for entry in offsets}):
+                batch.create(path)
+            for topic, partition, offset in offsets:
+                batch.create(f"{root}/offsets/{topic}/{partition}", str(offset).encode())
+            batch.commit()
+        client.stop()
+        return self.zookeeper

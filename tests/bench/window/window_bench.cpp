@@ -1,0 +1,101 @@
+// Drives the real window through a refresh, sorts, filters and scrolling, and prints as JSON how long
+// its event loop was ever held up. `./dev bench` runs it under Xvfb.
+
+#include "app/connection_options.h"
+#include "core/platform/platform.h"
+#include "ui/offsets/offsets_view.h"
+#include "ui/session/session.h"
+#include "ui/shell/main_window.h"
+#include "ui/shell/workspace.h"
+
+#include <QApplication>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QWindow>
+
+#include <ctime>
+
+using namespace tidemark;
+
+/// Runs the event loop until `done`, and returns its longest pause in milliseconds.
+static std::int64_t spinUntil(const std::function<bool()>& done)
+{
+    QEventLoop loop;
+    QTimer tick;
+    Millis longest{};
+    auto last = Clock::now();
+    tick.setTimerType(Qt::PreciseTimer);
+    tick.callOnTimeout([&] {
+        longest = std::max(longest, since(std::exchange(last, Clock::now())));
+        if (done())
+            loop.quit();
+    });
+    tick.start(2ms);
+    loop.exec();
+    return longest.count();
+}
+
+static void report(const char* name, auto value)
+{
+    fmt::print("{{\"{}\": {}}}\n", name, value);
+    std::fflush(stdout);
+}
+
+static void exerciseOffsets(ui::MainWindow& window)
+{
+    auto* table = window.findChild<ui::OffsetsView*>();
+    auto* filter = window.findChild<QLineEdit*>("offsetsFilter");
+    auto& session = window.findChild<ui::Workspace*>()->session();
+    session.setInterval(0s);
+    const auto measure = [&](const char* name, const std::function<void()>& action, bool rebuilds = true) {
+        const auto before = table->offsets();
+        QTimer::singleShot(5ms, table, action);
+        auto pause = spinUntil([&, began = Clock::now()] {
+            return rebuilds ? table->offsets() != before : since(began) > 50ms;
+        });
+        pause = std::max(pause, spinUntil([began = Clock::now()] { return since(began) > 150ms; }));
+        report(name, pause);
+    };
+    report("pause loading", spinUntil([&] { return table->model()->rowCount() > 0; }));
+    report("rows at", wallClock().time_since_epoch().count());
+    report("partitions", table->offsets()->shownPartitions());
+    measure("pause expanding all", [&] { table->setAllOpen(true); }, false);
+    measure("pause scrolling", [&] { table->verticalScrollBar()->setValue(50'000); }, false);
+    measure("pause selecting all", [&] { table->selectAll(); }, false);
+    for (int round = 0; round < 5; ++round)
+        measure("pause refreshing", [&] { session.refresh(); });
+    for (const int column :
+         {ui::OffsetsOutline::LagColumn, ui::OffsetsOutline::NameColumn, ui::OffsetsOutline::OffsetColumn})
+        measure("pause sorting",
+                [&] { table->horizontalHeader()->setSortIndicator(column, Qt::DescendingOrder); });
+    for (const auto* text : {"g", "group-01", ""})
+        measure("pause filtering", [&] { filter->setText(text); });
+
+    table->clearSelection();
+    session.setInterval(5s);
+    const auto cpuBefore = std::clock();
+    QEventLoop idle;
+    QTimer::singleShot(20s, Qt::PreciseTimer, &idle, &QEventLoop::quit);
+    idle.exec();
+    report("cpu percent", 100.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC / 20);
+}
+
+int main(int argc, char** argv)
+{
+    platform::ignoreBrokenPipes();
+    Arguments arguments("tidemark-window-bench", "");
+    ConnectionOptions connection;
+    connection.addTo(arguments);
+    if (const auto status = arguments.parse(argc, argv))
+        return *status;
+    int programOnly = 1;
+    const QApplication application(programOnly, argv);
+    ui::MainWindow window;
+    window.open(connection.resolve().value());
+    window.show();
+    spinUntil([&] { return window.windowHandle()->isExposed(); });
+    report("visible at", wallClock().time_since_epoch().count());
+    exerciseOffsets(window);
+    std::_Exit(0);
+}

@@ -1,0 +1,1 @@
+"""Clients that are not ours, for checking what Tidemark reads and writes."""

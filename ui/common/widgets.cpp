@@ -1,0 +1,230 @@
+#include "ui/common/widgets.h"
+
+#include "core/settings/folders.h"
+
+#include <QApplication>
+#include <QScrollArea>
+#include <QStyle>
+#include <QStyledItemDelegate>
+#include <QTimer>
+
+namespace tidemark::ui {
+
+int space(double units)
+{
+    return qRound(QFontMetrics(QApplication::font()).height() * units / 2);
+}
+
+QSettings windowSettings()
+{
+    return {qt(configFolder() + "/window.ini"), QSettings::IniFormat};
+}
+
+QLabel* label(const QString& text, Tone tone)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    setText(label, text, tone);
+    return label;
+}
+
+QLabel* paragraph(const QString& text, Tone tone)
+{
+    auto* paragraph = label(text, tone);
+    paragraph->setWordWrap(true);
+    paragraph->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    paragraph->setMinimumWidth(space(4)); // one long word must not widen the window
+    return paragraph;
+}
+
+QLabel* heading(const QString& text, double scale)
+{
+    auto* heading = label(text);
+    auto font = heading->font();
+    font.setPointSizeF(font.pointSizeF() * scale);
+    font.setWeight(QFont::DemiBold);
+    heading->setFont(font);
+    heading->setMinimumWidth(space(4));
+    return heading;
+}
+
+void setText(QLabel* label, const QString& text, Tone tone)
+{
+    label->setText(text);
+    restyle(label, "tone", nameOf(tone));
+}
+
+QString plainTip(const QString& text)
+{
+    return text.isEmpty() ? text
+                          : "<span>" + text.left(2000).toHtmlEscaped().replace('\n', "<br>") + "</span>";
+}
+
+void restyle(QWidget* widget, const char* property, const QVariant& value)
+{
+    if (widget->property(property) == value)
+        return;
+    widget->setProperty(property, value);
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+        widget->update();
+    }
+}
+
+QFrame* frame(const char* role, QLayout* layout)
+{
+    auto* frame = new QFrame;
+    frame->setProperty("role", role);
+    frame->setLayout(layout);
+    return frame;
+}
+
+QPushButton* button(const QString& text, const char* objectName, const char* role)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(objectName);
+    button->setAutoDefault(false);
+    if (role)
+        button->setProperty("role", role);
+    return button;
+}
+
+QPushButton* button(QAction* action, const char* role)
+{
+    auto* result = button(action->text(), qPrintable(action->objectName() + "Button"), role);
+    const auto follow = [=] {
+        result->setText(action->text());
+        result->setEnabled(action->isEnabled());
+        result->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
+    };
+    follow();
+    QObject::connect(action, &QAction::changed, result, follow);
+    QObject::connect(result, &QPushButton::clicked, action, &QAction::trigger);
+    return result;
+}
+
+QToolButton* iconButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setProperty("role", "flat");
+    button->setIconSize(QSize(space(2.2), space(2.2)));
+    return button;
+}
+
+QLineEdit* lineEdit(const char* objectName, const QString& placeholder)
+{
+    auto* edit = new QLineEdit;
+    edit->setObjectName(objectName);
+    edit->setPlaceholderText(placeholder);
+    return edit;
+}
+
+QLineEdit* searchEdit(const char* objectName, const QString& placeholder)
+{
+    auto* edit = lineEdit(objectName, placeholder);
+    edit->addAction(icon("search"), QLineEdit::LeadingPosition);
+    auto* clear = edit->addAction(icon("close"), QLineEdit::TrailingPosition);
+    clear->setVisible(false);
+    QObject::connect(clear, &QAction::triggered, edit, &QLineEdit::clear);
+    QObject::connect(edit, &QLineEdit::textChanged, clear,
+                     [clear](const QString& text) { clear->setVisible(!text.isEmpty()); });
+    addCommand(edit, "find", QObject::tr("Find"), QKeySequence::Find, [edit] {
+        edit->setFocus();
+        edit->selectAll();
+    });
+    return edit;
+}
+
+QComboBox* comboBox(const char* objectName, const QStringList& items)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(objectName);
+    box->setItemDelegate(new QStyledItemDelegate(box));
+    box->addItems(items);
+    return box;
+}
+
+QWidget* scrollable(QLayout* layout)
+{
+    auto* content = new QWidget;
+    content->setLayout(layout);
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidget(content);
+    return area;
+}
+
+QSplitter* splitter(const char* name, Qt::Orientation orientation, QWidget* main, QWidget* detail,
+                    int detailSize)
+{
+    auto* splitter = new QSplitter(orientation);
+    splitter->addWidget(main);
+    splitter->addWidget(detail);
+    splitter->setStretchFactor(0, 1);
+    splitter->setCollapsible(0, false);
+    splitter->setSizes({detailSize * 2, detailSize});
+    const auto key = QString("splitters/") + name;
+    splitter->restoreState(windowSettings().value(key).toByteArray());
+    splitter->setHandleWidth(1);
+    auto* settled = new QTimer(splitter);
+    settled->setSingleShot(true);
+    QObject::connect(splitter, &QSplitter::splitterMoved, settled, [settled] { settled->start(300); });
+    QObject::connect(settled, &QTimer::timeout, splitter,
+                     [=] { windowSettings().setValue(key, splitter->saveState()); });
+    return splitter;
+}
+
+QAction* addCommand(QWidget* owner, const char* objectName, const QString& text, const QKeySequence& keys,
+                    std::function<void()> run)
+{
+    auto* action = new QAction(text, owner);
+    action->setObjectName(objectName);
+    action->setShortcut(keys);
+    if (!keys.isEmpty())
+        action->setToolTip(action->toolTip() + " (" + keys.toString(QKeySequence::NativeText) + ")");
+    QObject::connect(action, &QAction::triggered, owner, [run = std::move(run)] { run(); });
+    owner->addAction(action);
+    return action;
+}
+
+static QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<LayoutItem> items,
+                       double margin, double spacing)
+{
+    auto* layout = new QBoxLayout(direction);
+    layout->setContentsMargins(QMargins() + space(margin));
+    layout->setSpacing(space(spacing));
+    for (const auto& item : items) {
+        if (item.widget)
+            layout->addWidget(item.widget, item.stretch);
+        else if (item.layout)
+            layout->addLayout(item.layout, item.stretch);
+        else
+            layout->addStretch(item.stretch);
+    }
+    return layout;
+}
+
+QBoxLayout* row(std::initializer_list<LayoutItem> items, double margin, double spacing)
+{
+    return box(QBoxLayout::LeftToRight, items, margin, spacing);
+}
+
+QBoxLayout* column(std::initializer_list<LayoutItem> items, double margin, double spacing)
+{
+    return box(QBoxLayout::TopToBottom, items, margin, spacing);
+}
+
+QFormLayout* form()
+{
+    auto* layout = new QFormLayout;
+    layout->setContentsMargins({});
+    layout->setHorizontalSpacing(space(2));
+    layout->setVerticalSpacing(space(1));
+    layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    return layout;
+}
+
+} // namespace tidemark::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/kafka/cluster.h"
+#include "core/settings/profile.h"
+#include "ui/common/job.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+
+namespace tidemark::ui {
+
+class Banners;
+class KafkaForm;
+class StoreForm;
+
+/// Creates or changes a profile.
+class ConnectionPage : public QWidget {
+    Q_OBJECT
+public:
+    ConnectionPage(const Profile& profile, Millis timeout);
+    ~ConnectionPage() override;
+
+signals:
+    /// The profile has been saved. This copy still holds the passwords that were typed.
+    void accepted(const tidemark::Profile& profile);
+    void rejected();
+
+private:
+    StoreForm* addStore(const StoreSpec& spec);
+    Result<Profile> profile() const;
+    Result<std::shared_ptr<Cluster>> cluster();
+    void test();
+    void save();
+
+    std::string m_formerName;
+    Millis m_timeout;
+    KafkaForm* m_kafka;
+    QBoxLayout* m_storeList;
+    std::vector<StoreForm*> m_stores;
+    Banners* m_banners;
+    std::shared_ptr<Cluster> m_cluster;
+    Job m_testing;
+    Job m_saving;
+};
+
+} // namespace tidemark::ui

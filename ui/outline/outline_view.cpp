@@ -1,0 +1,184 @@
+#include "ui/outline/outline_view.h"
+
+#include "ui/common/widgets.h"
+#include "ui/outline/cell_delegate.h"
+
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QScrollBar>
+
+namespace tidemark::ui {
+
+OutlineView::OutlineView(const char* name, const std::vector<TableColumn>& columns)
+    : TableView(name, new OutlineModel(columns), columns), m_model(static_cast<OutlineModel*>(model()))
+{
+}
+
+void OutlineView::addTreeCommands()
+{
+    addCommand(this, "expandAll", tr("Expand all"), Qt::CTRL | Qt::SHIFT | Qt::Key_Right, [this] {
+        setAllOpen(true);
+    })->setShortcutContext(Qt::WidgetShortcut);
+    addCommand(this, "collapseAll", tr("Collapse all"), Qt::CTRL | Qt::SHIFT | Qt::Key_Left, [this] {
+        setAllOpen(false);
+    })->setShortcutContext(Qt::WidgetShortcut);
+}
+
+void OutlineView::enableSorting(SortOrder initial)
+{
+    auto* header = horizontalHeader();
+    header->setSectionsClickable(true);
+    header->setSortIndicatorShown(true);
+    header->setSortIndicator(initial.column, initial.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    disconnect(header, &QHeaderView::sectionPressed, this, nullptr); // QTableView would select the column
+    disconnect(header, &QHeaderView::sectionEntered, this, nullptr);
+    connect(header, &QHeaderView::sortIndicatorChanged, this, &OutlineView::sortRequested);
+}
+
+SortOrder OutlineView::sortOrder() const
+{
+    return {horizontalHeader()->sortIndicatorSection(),
+            horizontalHeader()->sortIndicatorOrder() == Qt::DescendingOrder};
+}
+
+void OutlineView::setOutline(std::shared_ptr<const Outline> outline)
+{
+    keepingPlace([&] { m_model->setOutline(std::move(outline)); }, true);
+}
+
+void OutlineView::setAllOpen(bool open)
+{
+    keepingPlace([&] { m_model->setAllOpen(open); });
+}
+
+void OutlineView::setRowOpen(int row, bool open)
+{
+    keepingPlace([&] { m_model->setOpen(m_model->nodeAt(row), open); });
+}
+
+void OutlineView::keepingPlace(const std::function<void()>& change, bool revealCurrent)
+{
+    QSet<NodeId> selected;
+    const auto selectedRows = selectedRowNumbers();
+    selected.reserve(std::ssize(selectedRows));
+    for (const int row : selectedRows)
+        selected.insert(m_model->idAt(row));
+    const auto idOf = [&](int row) { return row >= 0 ? std::optional(m_model->idAt(row)) : std::nullopt; };
+    const auto current = idOf(currentIndex().row());
+    const int currentColumn = currentIndex().column();
+    const auto top = idOf(verticalScrollBar()->value() > 0 ? rowAt(0) : -1);
+
+    m_rearranging = true;
+    setAutoScroll(false);
+    selectionModel()->clear();
+    change();
+    if (current && revealCurrent)
+        m_model->reveal(*current);
+
+    QItemSelection selection;
+    int currentRow = -1, topRow = -1, runStart = -1;
+    const int rows = current || top || !selected.isEmpty() ? m_model->rowCount() : 0;
+    // Painting tests every range for every cell, so a selection that a sort has shattered is cut down.
+    constexpr int mostRanges = 2000;
+    for (int row = 0; row <= rows; ++row) {
+        const auto id = idOf(row < rows ? row : -1);
+        currentRow = id && id == current ? row : currentRow;
+        topRow = id && id == top ? row : topRow;
+        if (id && selected.contains(*id))
+            runStart = runStart < 0 ? row : runStart;
+        else if (const int first = std::exchange(runStart, -1); first >= 0 && selection.size() <= mostRanges)
+            selection.select(m_model->index(first, 0), m_model->index(row - 1, m_model->columnCount() - 1));
+    }
+    const auto cursor = m_model->index(currentRow, currentColumn);
+    if (selection.size() > mostRanges)
+        selection =
+            QItemSelection(cursor.siblingAtColumn(0), cursor.siblingAtColumn(m_model->columnCount() - 1));
+    selectionModel()->setCurrentIndex(cursor, QItemSelectionModel::NoUpdate);
+    selectionModel()->select(selection, QItemSelectionModel::Select);
+    if (topRow >= 0) {
+        updateGeometries();
+        verticalScrollBar()->setValue(topRow);
+    }
+    setAutoScroll(true);
+    m_rearranging = false;
+    emit selectionUpdated();
+}
+
+bool OutlineView::selectNode(NodeId id)
+{
+    const auto index = m_model->index(m_model->reveal(id), 0);
+    if (index.isValid()) {
+        selectionModel()->setCurrentIndex(index,
+                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+        scrollTo(index);
+        emit selectionUpdated();
+    }
+    return index.isValid();
+}
+
+std::optional<int> OutlineView::currentNode() const
+{
+    return selectionModel()->isSelected(currentIndex()) ? std::optional(m_model->nodeAt(currentIndex().row()))
+                                                        : std::nullopt;
+}
+
+std::vector<int> OutlineView::selectedNodes() const
+{
+    auto nodes = selectedRowNumbers();
+    for (int& row : nodes)
+        row = m_model->nodeAt(row);
+    return nodes;
+}
+
+void OutlineView::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected)
+{
+    if (m_rearranging)
+        return viewport()->update();
+    TableView::selectionChanged(selected, deselected);
+    // The cursor moves after the selection does.
+    QMetaObject::invokeMethod(this, &OutlineView::selectionUpdated, Qt::QueuedConnection);
+}
+
+bool OutlineView::toggleAt(const QPoint& point, bool anywhereInName)
+{
+    const auto index = indexAt(point);
+    const auto open = index.data(OpenRole);
+    if (!open.isValid() ||
+        !(anywhereInName ||
+          CellDelegate::chevronRect(visualRect(index), index.data(DepthRole).toInt()).contains(point)))
+        return false;
+    setRowOpen(index.row(), !open.toBool());
+    return true;
+}
+
+void OutlineView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton || !toggleAt(event->position().toPoint(), false))
+        TableView::mousePressEvent(event);
+}
+
+void OutlineView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton || !toggleAt(event->position().toPoint(), true))
+        TableView::mouseDoubleClickEvent(event);
+}
+
+void OutlineView::keyPressEvent(QKeyEvent* event)
+{
+    const auto name = currentIndex().siblingAtColumn(0);
+    const bool opening = event->key() == Qt::Key_Right;
+    if ((!opening && event->key() != Qt::Key_Left) || !name.data(DepthRole).isValid())
+        return TableView::keyPressEvent(event);
+    const auto open = name.data(OpenRole);
+    if (open.isValid() && open.toBool() != opening)
+        return setRowOpen(name.row(), opening);
+    int row = name.row();
+    if (opening && open.isValid())
+        ++row;
+    const auto depthAt = [&](int at) { return m_model->outline()->nodes()[m_model->nodeAt(at)].depth; };
+    while (!opening && depthAt(row) > 0 && depthAt(row) >= depthAt(name.row()))
+        --row;
+    selectNode(m_model->idAt(row));
+}
+
+} // namespace tidemark::ui

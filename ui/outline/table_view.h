@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ui/outline/cell.h"
+
+#include <QTableView>
+
+namespace tidemark::ui {
+
+/// The look and habits that all tables share: whole rows, saved column widths, copying, and a menu
+/// of the view's actions.
+class TableView : public QTableView {
+    Q_OBJECT
+public:
+    TableView(const char* name, QAbstractItemModel* model, const std::vector<TableColumn>& columns);
+    ~TableView() override;
+
+    /// In order. QItemSelectionModel::selectedRows() takes seconds for 100,000.
+    std::vector<int> selectedRowNumbers() const;
+
+protected:
+    void setColumns(const std::vector<TableColumn>& columns);
+    void resizeEvent(QResizeEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    virtual void copyRows(const std::vector<int>& rows);
+
+private:
+    void fillWidth();
+
+    int m_elastic = -1;
+};
+
+} // namespace tidemark::ui

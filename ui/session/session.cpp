@@ -1,0 +1,108 @@
+#include "ui/session/session.h"
+
+#include "core/settings/profile_file.h"
+
+namespace tidemark::ui {
+
+Session::Session(Profile profile, KafkaSettings kafka, Millis timeout, QObject* parent)
+    : QObject(parent), m_profile(std::move(profile)), m_cluster(std::make_shared<Cluster>(std::move(kafka))),
+      m_timeout(timeout)
+{
+    for (const auto& spec : m_profile.stores)
+        m_sources.emplace_back().store = openStore(spec);
+    connect(&m_timer, &QTimer::timeout, this, &Session::poll);
+    poll();
+}
+
+Session::~Session()
+{
+    m_closing.request_stop();
+    releaseInBackground(std::move(m_cluster));
+    for (auto& source : m_sources)
+        releaseInBackground(std::move(source.store));
+}
+
+std::vector<SharedSnapshot> Session::snapshots() const
+{
+    std::vector<SharedSnapshot> snapshots;
+    for (const auto& source : m_sources) {
+        if (source.snapshot)
+            snapshots.push_back(source.snapshot);
+    }
+    return snapshots;
+}
+
+bool Session::loading() const
+{
+    return snapshots().size() < m_sources.size();
+}
+
+void Session::setInterval(Millis interval)
+{
+    if (interval > 0s)
+        m_timer.start(interval);
+    else
+        m_timer.stop();
+}
+
+void Session::refresh()
+{
+    for (auto& source : m_sources) {
+        source.restUntil = {};
+        source.readAgain = source.job.running(); // that read began before whatever the user wants to see
+    }
+    poll();
+}
+
+std::shared_ptr<ClusterView> Session::newView()
+{
+    // The view keeps the cluster alive for work that outlasts the session.
+    return {new ClusterView(*m_cluster, {m_timeout, m_closing.get_token()}),
+            [cluster = m_cluster](ClusterView* view) { runInBackground([cluster, view] { delete view; }); }};
+}
+
+void Session::poll()
+{
+    const auto view = newView();
+    if (!m_factsJob.running()) {
+        const auto load = [view, profile = m_profile](const std::stop_token&) {
+            auto facts = view->facts();
+            if (facts)
+                std::ignore = rememberClusterId(profile, (*facts)->id);
+            return facts;
+        };
+        m_factsJob.start(load, [this](const Result<std::shared_ptr<const ClusterFacts>>& facts) {
+            m_clusterFailure = facts ? std::nullopt : std::optional(facts.error());
+            if (facts) {
+                m_facts = *facts;
+                m_profile.clusterId = m_facts->id;
+            }
+            emit factsChanged();
+        });
+    }
+    for (auto& source : m_sources) {
+        if (!source.job.running() && Clock::now() >= source.restUntil)
+            read(source, view);
+    }
+}
+
+void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
+{
+    const auto load = [view, store = source.store, previous = source.snapshot](const std::stop_token&) {
+        auto snapshot = takeSnapshot(*store, {}, *view);
+        if (previous)
+            keepStaleGroups(snapshot, *previous);
+        return std::make_shared<const Snapshot>(std::move(snapshot));
+    };
+    source.job.start(load, [this, &source, began = Clock::now()](SharedSnapshot snapshot) {
+        // A large store is kept busy a quarter of the time at most. A failed one is tried again at once.
+        const bool whole = !snapshot->failure && snapshot->reading.problems.empty();
+        source.restUntil = Clock::now() + (whole ? std::min<Millis>(3 * since(began), 30s) : 0s);
+        releaseInBackground(std::exchange(source.snapshot, std::move(snapshot)));
+        if (std::exchange(source.readAgain, false))
+            read(source, newView());
+        emit snapshotsChanged();
+    });
+}
+
+} // namespace tidemark::ui

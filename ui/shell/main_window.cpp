@@ -1,0 +1,138 @@
+#include "ui/shell/main_window.h"
+
+#include "core/settings/profile_file.h"
+#include "ui/common/widgets.h"
+#include "ui/connect/connection_page.h"
+#include "ui/connect/start_page.h"
+#include "ui/session/session.h"
+#include "ui/shell/workspace.h"
+
+#include <QActionGroup>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QStackedWidget>
+
+namespace tidemark::ui {
+
+static Theme savedTheme()
+{
+    return static_cast<Theme>(windowSettings().value("theme").toInt());
+}
+
+MainWindow::MainWindow(Millis timeout) : m_timeout(timeout), m_stack(new QStackedWidget)
+{
+    applyTheme(savedTheme());
+    setWindowIcon(icon("tidemark"));
+    setCentralWidget(m_stack);
+    buildMenus();
+    if (!restoreGeometry(windowSettings().value("geometry").toByteArray()))
+        resize(1280, 720);
+}
+
+void MainWindow::buildMenus()
+{
+    m_connectionMenu = menuBar()->addMenu(tr("&Connection"));
+    addCommand(m_connectionMenu, "new", tr("&New…"), QKeySequence::New, [this] { edit(blankProfile()); });
+    auto* change = addCommand(m_connectionMenu, "edit", tr("&Edit…"), Qt::CTRL | Qt::Key_Comma, [this] {
+        if (m_workspace)
+            edit(m_workspace->session().profile());
+    });
+    addCommand(m_connectionMenu, "disconnect", tr("&All connections"), QKeySequence::Close,
+               [this] { showStart(); });
+    m_connectionMenu->addSeparator()->setObjectName("afterProfiles");
+    addCommand(m_connectionMenu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
+    connect(m_connectionMenu, &QMenu::aboutToShow, this, &MainWindow::fillConnectionMenu);
+    connect(m_stack, &QStackedWidget::currentChanged, change,
+            [this, change] { change->setEnabled(m_workspace && m_stack->currentWidget() == m_workspace); });
+
+    auto* view = menuBar()->addMenu(tr("&View"));
+    auto* themes = new QActionGroup(view);
+    for (const auto& [theme, title] : {std::pair(Theme::System, tr("&System theme")),
+                                       {Theme::Light, tr("&Light theme")},
+                                       {Theme::Dark, tr("&Dark theme")}}) {
+        auto* action = themes->addAction(addCommand(view, "theme", title, {}, [theme = theme] {
+            windowSettings().setValue("theme", static_cast<int>(theme));
+            applyTheme(theme);
+        }));
+        action->setCheckable(true);
+        action->setChecked(theme == savedTheme());
+    }
+
+    addCommand(menuBar()->addMenu(tr("&Help")), "about", tr("&About Tidemark"), {}, [this] {
+        auto* about = new QMessageBox(QMessageBox::NoIcon, tr("About Tidemark"),
+                                      tr("Tidemark %1, on Qt %2").arg(TIDEMARK_VERSION, qVersion()),
+                                      QMessageBox::Close, this);
+        about->setAttribute(Qt::WA_DeleteOnClose);
+        about->open();
+    });
+}
+
+void MainWindow::fillConnectionMenu()
+{
+    qDeleteAll(m_connectionMenu->findChildren<QAction*>("savedProfile"));
+    auto* end = m_connectionMenu->findChild<QAction*>("afterProfiles");
+    const auto profiles = loadProfiles().value_or(std::vector<Profile>());
+    if (!profiles.empty())
+        m_connectionMenu->insertSeparator(end)->setObjectName("savedProfile");
+    for (const auto& profile : profiles) {
+        const auto title = qt(profile.name).replace('&', "&&");
+        m_connectionMenu->insertAction(
+            end, addCommand(m_connectionMenu, "savedProfile", title, {}, [this, profile] { open(profile); }));
+    }
+}
+
+void MainWindow::showOnly(QWidget* page)
+{
+    if (m_stack->indexOf(page) < 0)
+        m_stack->addWidget(page);
+    m_stack->setCurrentWidget(page);
+    for (int index = m_stack->count() - 1; index >= 0; --index) {
+        if (auto* other = m_stack->widget(index); other != page && other != m_workspace) {
+            m_stack->removeWidget(other);
+            other->deleteLater();
+        }
+    }
+    page->setFocus();
+}
+
+void MainWindow::showStart()
+{
+    auto* start = new StartPage;
+    connect(start, &StartPage::openRequested, this, &MainWindow::open);
+    connect(start, &StartPage::editRequested, this, &MainWindow::edit);
+    m_workspace = nullptr;
+    setWindowTitle("Tidemark");
+    showOnly(start);
+}
+
+void MainWindow::open(const Profile& profile)
+{
+    const auto kafka = profile.kafkaWithSecrets();
+    if (!kafka)
+        return edit(profile);
+    auto complete = profile;
+    if (complete.stores.empty())
+        complete.stores.emplace_back();
+    m_workspace = new Workspace(complete, *kafka, m_timeout, m_connectionMenu);
+    connect(m_workspace, &Workspace::editConnectionRequested, this,
+            [this] { edit(m_workspace->session().profile()); });
+    setWindowTitle(qt(profile.name.empty() ? profile.kafka.bootstrap : profile.name) + " – Tidemark");
+    showOnly(m_workspace);
+}
+
+void MainWindow::edit(const Profile& profile)
+{
+    auto* page = new ConnectionPage(profile, m_timeout);
+    connect(page, &ConnectionPage::accepted, this, &MainWindow::open);
+    connect(page, &ConnectionPage::rejected, this,
+            [this] { m_workspace ? showOnly(m_workspace) : showStart(); });
+    showOnly(page);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    windowSettings().setValue("geometry", saveGeometry());
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace tidemark::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/model/wait.h"
+#include "core/settings/profile.h"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QMenu;
+class QPushButton;
+class QStackedWidget;
+
+namespace tidemark::ui {
+
+class Session;
+
+/// The sidebar and pages of one open connection.
+class Workspace : public QWidget {
+    Q_OBJECT
+public:
+    Workspace(const Profile& profile, const KafkaSettings& kafka, Millis timeout, QMenu* connectionMenu);
+    ~Workspace() override;
+
+    Session& session() { return *m_session; }
+
+signals:
+    void editConnectionRequested();
+
+private:
+    void addPage(QWidget* page, const char* name, const QString& title);
+    void showPage(QWidget* page);
+
+    std::unique_ptr<Session> m_session;
+    QBoxLayout* m_navigation;
+    QStackedWidget* m_pages;
+    std::vector<QPushButton*> m_buttons;
+};
+
+} // namespace tidemark::ui
