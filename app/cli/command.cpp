@@ -7,15 +7,23 @@ namespace tidemark::cli {
 Result<Connection> Command::connect()
 {
     const auto wait = TRY(m_connection.wait());
-    const auto profile = TRY(m_connection.resolve());
-    m_cluster = std::make_unique<Cluster>(TRY(profile.kafkaWithSecrets()));
-    return Connection{profile, *m_cluster, wait};
+    auto connection = TRY(Connection::open(TRY(m_connection.resolve()), wait));
+    m_cluster = connection.cluster;
+    return connection;
 }
 
 void note(std::string_view message)
 {
     for (const auto line : split(message, '\n'))
         std::fputs((printable(line) + '\n').c_str(), stderr);
+}
+
+Result<StoreSpec> onlyStore(const Profile& profile)
+{
+    if (profile.stores.size() == 1)
+        return profile.stores.front();
+    return fail(Error::Kind::Usage, "Choose one store with --store: {}",
+                fmt::join(profile.stores | std::views::transform(&StoreSpec::text), " or "));
 }
 
 RowFormat rowFormat(std::string_view name)

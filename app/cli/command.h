@@ -1,19 +1,12 @@
 #pragma once
 
 #include "app/connection_options.h"
-#include "core/kafka/cluster.h"
+#include "core/settings/connection.h"
 #include "core/text/row_writer.h"
 
 namespace tidemark::cli {
 
 enum class Exit { Done = 0, Failed = 1, Usage = 2, Partial = 3 };
-
-/// What a command that talks to a cluster works with.
-struct Connection {
-    Profile profile;
-    Cluster& cluster;
-    Wait wait;
-};
 
 class Command {
 public:
@@ -28,14 +21,21 @@ protected:
     ConnectionOptions m_connection;
 
 private:
-    std::unique_ptr<Cluster> m_cluster;
+    std::shared_ptr<Cluster> m_cluster;
 };
 
 /// A line on standard error.
 void note(std::string_view message);
+Result<StoreSpec> onlyStore(const Profile& profile);
 RowFormat rowFormat(std::string_view name);
 
 std::unique_ptr<Command> offsetsCommand();
+std::unique_ptr<Command> resetCommand();
+std::unique_ptr<Command> copyCommand();
+std::unique_ptr<Command> deleteCommand();
+std::unique_ptr<Command> undoCommand();
+std::unique_ptr<Command> applyCommand();
+std::unique_ptr<Command> journalCommand();
 std::unique_ptr<Command> profilesCommand();
 
 } // namespace tidemark::cli

@@ -30,6 +30,12 @@ int main(int argc, char** argv)
     };
     const Entry entries[]{
         {"offsets", "Show consumers' offsets and lag", offsetsCommand()},
+        {"reset", "Move a group's offsets", resetCommand()},
+        {"copy", "Copy offsets to another group, store or cluster", copyCommand()},
+        {"delete", "Delete a group's or a topic's offsets", deleteCommand()},
+        {"undo", "Put back the offsets from before an edit", undoCommand()},
+        {"apply", "Apply a plan saved by --save-plan", applyCommand()},
+        {"journal", "List the edits that were made", journalCommand()},
         {"profiles", "List, save or remove saved connections", profilesCommand()},
     };
     Arguments arguments("tidemark-cli", "Kafka consumers' offsets and lag, wherever they are kept");

@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "core/edit/settle.h"
 #include "core/lag/offsets_report.h"
 #include "core/settings/profile_file.h"
 #include "core/text/words.h"
@@ -18,7 +19,7 @@ class OffsetsCommand final : public Command {
     Result<Exit> run() override
     {
         const auto [profile, cluster, wait] = TRY(connect());
-        ClusterView view(cluster, wait);
+        ClusterView view(*cluster, wait);
         const Selector selector{{m_groups.begin(), m_groups.end()}, {m_topics.begin(), m_topics.end()}};
         const auto snapshots = takeSnapshots(profile.stores, selector, view);
         const auto facts = TRY(view.facts());
@@ -34,7 +35,9 @@ class OffsetsCommand final : public Command {
             TRY(writeGroupTotals(snapshots, toStandardOutput()));
         }
 
+        const auto recent = RecentEdits::load(facts->id);
         for (const auto& snapshot : snapshots) {
+            std::ranges::for_each(recent.overwritten(*snapshot), note);
             for (const auto& text : snapshot->reading.notes)
                 note(fmt::format("{}: {}", snapshot->store.place(), text));
         }

@@ -39,10 +39,8 @@ class ProfilesCommand final : public Command {
         if (!m_safety.empty())
             profile.safety = TRY(parseSafety(m_safety));
         // Knowing the cluster's ID lets the profile guard it under any address.
-        const auto settings = profile.kafkaWithSecrets();
-        Cluster cluster(settings.value_or(KafkaSettings()));
-        const auto facts = settings ? ClusterView(cluster, TRY(m_connection.wait())).facts()
-                                    : std::unexpected(settings.error());
+        const auto connection = Connection::open(profile, TRY(m_connection.wait()));
+        const auto facts = connection ? connection->view().facts() : std::unexpected(connection.error());
         profile.clusterId = facts ? (*facts)->id : m_connection.bootstrap ? "" : profile.clusterId;
         TRY(saveProfile(profile, formerName));
 

@@ -33,6 +33,8 @@ static ClusterFacts factsOf(const rd_kafka_metadata_t& metadata)
     ClusterFacts facts;
     for (const auto& broker : std::span(metadata.brokers, metadata.broker_cnt))
         facts.brokers[broker.id] = fmt::format("{}:{}", broker.host, broker.port);
+    if (facts.brokers.contains(metadata.orig_broker_id))
+        facts.source = metadata.orig_broker_id;
     for (const auto& topic : std::span(metadata.topics, metadata.topic_cnt)) {
         auto& partitions = facts.topics[topic.topic].partitions;
         for (const auto& partition : std::span(topic.partitions, topic.partition_cnt)) {
@@ -98,6 +100,7 @@ Result<std::shared_ptr<const ClusterFacts>> ClusterView::loadFacts()
 Result<std::shared_ptr<const ClusterFacts>> ClusterView::facts()
 {
     std::call_once(m_loaded, [this] { m_facts = loadFacts(); });
+    m_ready = true;
     return m_facts;
 }
 

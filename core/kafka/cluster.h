@@ -4,6 +4,7 @@
 #include "core/model/error.h"
 #include "core/model/wait.h"
 
+#include <atomic>
 #include <memory>
 
 namespace tidemark {
@@ -37,6 +38,8 @@ public:
     ClusterView(Cluster& cluster, Wait wait) : m_cluster(cluster), m_wait(std::move(wait)) {}
 
     Result<std::shared_ptr<const ClusterFacts>> facts();
+    /// Whether facts() would return at once.
+    bool factsReady() const { return m_ready; }
     Cluster& cluster() const { return m_cluster; }
     const Wait& wait() const { return m_wait; }
 
@@ -49,6 +52,7 @@ private:
     Cluster& m_cluster;
     Wait m_wait;
     std::once_flag m_loaded;
+    std::atomic<bool> m_ready = false;
     Result<std::shared_ptr<const ClusterFacts>> m_facts;
     std::shared_ptr<kafka::Client> m_client;
     std::mutex m_mutex;

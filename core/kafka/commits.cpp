@@ -22,7 +22,10 @@ void addCommit(rd_kafka_topic_partition_list_t* list, const Change& change)
         return;
     entry->offset = change.offset.value_or(-1);
     // The old epoch describes the old offset, so only an undo may bring it back.
-    rd_kafka_topic_partition_set_leader_epoch(entry, change.restore ? change.restore->version : -1);
+    rd_kafka_topic_partition_set_leader_epoch(entry, change.restore ? change.restore->version
+                                                     : change.offset == change.expected.offset
+                                                         ? change.expected.version
+                                                         : -1);
     const auto& metadata = (change.restore ? *change.restore : change.expected).bytes;
     if (!metadata.empty()) {
         entry->metadata =

@@ -16,7 +16,7 @@ Stored storedIn(const rd_kafka_topic_partition_t& entry)
 {
     if (entry.err)
         return {.error = errorOf(entry.err).message};
-    Stored stored{.version = rd_kafka_topic_partition_get_leader_epoch(&entry)};
+    Stored stored{.version = rd_kafka_topic_partition_get_leader_epoch(&entry), .replaceable = true};
     if (entry.metadata)
         stored.bytes.assign(static_cast<const char*>(entry.metadata), entry.metadata_size);
     if (entry.offset >= 0)

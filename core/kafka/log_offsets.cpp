@@ -161,7 +161,7 @@ Result<ByName<std::string>> topicIds(ClusterView& view, const TopicNames& topics
         rd_kafka_DescribeTopics(handle, collection.get(), options, queue);
     };
     AdminBatch batch(view);
-    batch.submit(std::nullopt, send, [&](const Result<rd_kafka_event_t*>& event) {
+    batch.submit(facts->source, send, [&](const Result<rd_kafka_event_t*>& event) {
         if (!event) {
             ids = within("Cannot read the topics' IDs", event.error());
             return;

@@ -77,12 +77,7 @@ static void assignOwners(GroupRows& group)
     const auto& members = group.membership->members;
     for (std::size_t member = 0; member < members.size(); ++member) {
         for (const auto& [name, partition] : members[member].assigned) {
-            const auto topic = std::ranges::lower_bound(group.topics, name, {}, &TopicRows::name);
-            if (topic == group.topics.end() || topic->name != name)
-                continue;
-            const auto row = std::ranges::lower_bound(topic->partitions, std::optional(partition), {},
-                                                      &PartitionRow::partition);
-            if (row != topic->partitions.end() && row->partition == partition)
+            if (auto* row = const_cast<PartitionRow*>(findRow(group, name, partition)))
                 row->owner = member;
         }
     }

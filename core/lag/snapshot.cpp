@@ -25,7 +25,7 @@ static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector,
 
 Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView& view)
 {
-    Snapshot snapshot{.store = store.spec()};
+    Snapshot snapshot{.store = store.spec(), .beganAt = wallClock()};
     if (auto reading = readAndJoin(store, selector, view)) {
         snapshot.reading = std::move(*reading);
         snapshot.readAt = wallClock();
@@ -75,6 +75,20 @@ void keepStaleGroups(Snapshot& fresh, const Snapshot& previous)
         }
     }
     std::ranges::inplace_merge(groups, groups.begin() + readNow, {}, &GroupRows::name);
+}
+
+void trackMovement(Snapshot& fresh, const Snapshot* previous)
+{
+    const auto sameTopic = [](const TopicRows& left, const TopicRows& right) {
+        return left.name == right.name && std::ranges::equal(left.partitions, right.partitions, {},
+                                                             &PartitionRow::stored, &PartitionRow::stored);
+    };
+    for (auto& group : fresh.reading.groups) {
+        const auto* old = previous ? findGroup(previous->reading, group.name) : nullptr;
+        const bool still = old && std::ranges::equal(old->topics, group.topics, sameTopic);
+        group.quietSince = still ? old->quietSince : fresh.readAt;
+        group.moved = old && (old->moved || !still);
+    }
 }
 
 std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots)

@@ -9,7 +9,8 @@ struct Snapshot {
     StoreSpec store;
     Reading reading;
     std::optional<Error> failure; ///< The store could not be read at all.
-    Timestamp readAt;             ///< When the newest of its rows were read.
+    Timestamp beganAt;
+    Timestamp readAt; ///< When the newest of its rows were read.
 };
 using SharedSnapshot = std::shared_ptr<const Snapshot>;
 
@@ -21,6 +22,9 @@ std::vector<SharedSnapshot> takeSnapshots(std::span<const StoreSpec> stores, con
 
 /// Where `fresh` failed to read groups that `previous` had, keeps them, marked stale.
 void keepStaleGroups(Snapshot& fresh, const Snapshot& previous);
+
+/// Sets since when each group's offsets have stood still.
+void trackMovement(Snapshot& fresh, const Snapshot* previous);
 
 /// Each failure and problem, once: a cluster that is down fails every store with the same words.
 std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots);

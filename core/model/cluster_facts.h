@@ -34,6 +34,7 @@ struct TopicFacts {
 
 struct ClusterFacts {
     std::string id;
+    std::optional<BrokerId> source;          ///< The broker that gave them, so one that answers.
     std::map<BrokerId, std::string> brokers; ///< Advertised host:port.
     ByName<TopicFacts> topics;
 

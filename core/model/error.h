@@ -14,6 +14,8 @@ struct Error {
         Unreachable, ///< A server is down or silent; trying again may work.
         Denied,      ///< A server refused the login or the request.
         Refused,     ///< Tidemark declined, to keep data safe.
+        Busy,        ///< Declined, because a job is running.
+        Moved,       ///< Declined, because the offsets are not as they were.
         Cancelled,
         Failed,
     };

@@ -2,6 +2,7 @@
 
 #include "core/model/cluster_facts.h"
 #include "core/model/error.h"
+#include "core/model/wait.h"
 
 #include <set>
 
@@ -31,6 +32,8 @@ struct Stored {
     std::string bytes;            ///< The cell's raw value, or Kafka's commit metadata.
     std::int32_t version = -1;    ///< A ZooKeeper node's version, or Kafka's leader epoch.
     std::string error;            ///< Why something that is there is not an offset.
+
+    bool replaceable = false; ///< Despite the error, `bytes` is all that is there.
 
     bool absent() const { return !offset && error.empty(); }
     bool operator==(const Stored&) const = default;
@@ -82,7 +85,9 @@ struct GroupRows {
     std::string name;
     std::optional<Membership> membership;
     std::vector<TopicRows> topics;
-    bool stale = false; ///< Kept from an earlier read, because this one failed.
+    Timestamp quietSince; ///< When its offsets were first seen as they are now.
+    bool moved = false;   ///< They have been seen to be different.
+    bool stale = false;   ///< Kept from an earlier read, because this one failed.
 };
 
 /// One store's offsets, sorted by group, topic and partition. A store fills in what is stored, and
@@ -92,5 +97,9 @@ struct Reading {
     std::vector<Error> problems;    ///< Why groups or rows may be missing.
     std::vector<std::string> notes; ///< Worth knowing, but nothing is missing.
 };
+
+const GroupRows* findGroup(const Reading& reading, std::string_view name);
+const PartitionRow* findRow(const GroupRows& group, std::string_view topic, PartitionId partition);
+const PartitionRow* findRow(const Reading& reading, const OffsetKey& key);
 
 } // namespace tidemark

@@ -1,10 +1,15 @@
 #include "core/platform/platform.h"
 
+#include <array>
 #include <csignal>
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <pwd.h>
+#include <sys/file.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 namespace tidemark::platform {
 
@@ -25,6 +30,31 @@ void corkSocket(int socket, bool corked)
 void shutDownSocket(int socket)
 {
     shutdown(socket, SHUT_RDWR);
+}
+
+std::shared_ptr<void> tryLock(const std::string& path)
+{
+    const int file = open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (file < 0)
+        return nullptr;
+    if (flock(file, LOCK_EX | LOCK_NB) != 0) {
+        close(file);
+        return nullptr;
+    }
+    return std::shared_ptr<int>(new int(file), [path](const int* held) {
+        unlink(path.c_str());
+        close(*held);
+        delete held;
+    });
+}
+
+std::string userName()
+{
+    passwd entry{};
+    passwd* found = nullptr;
+    std::array<char, 4096> buffer{};
+    getpwuid_r(geteuid(), &entry, buffer.data(), buffer.size(), &found);
+    return found ? found->pw_name : std::to_string(geteuid());
 }
 
 void ignoreBrokenPipes()

@@ -4,6 +4,7 @@
 
 #include "core/model/wait.h"
 
+#include <memory>
 #include <string>
 
 namespace tidemark::platform {
@@ -17,6 +18,12 @@ Readiness waitForSocket(int socket, Readiness wanted, Millis timeout);
 /// While corked, small writes gather into full packets.
 void corkSocket(int socket, bool corked);
 void shutDownSocket(int socket);
+
+/// An exclusive lock that the system releases if the process dies; null if another holds it.
+/// The file is removed when the lock is let go.
+std::shared_ptr<void> tryLock(const std::string& path);
+
+std::string userName();
 
 /// Makes a closed pipe or socket an error to handle, not a signal that kills the process.
 void ignoreBrokenPipes();

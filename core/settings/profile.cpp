@@ -32,6 +32,14 @@ bool isSecretProperty(std::string_view name)
         mentions);
 }
 
+void Profile::setMirror(const std::string& group, bool mirror)
+{
+    if (mirror)
+        mirrors.insert(group);
+    else
+        mirrors.erase(group);
+}
+
 bool Profile::lacksKafkaPassword() const
 {
     return kafka.properties.contains("sasl.username") && !kafka.properties.contains("sasl.password") &&

@@ -23,6 +23,8 @@ struct Profile {
         clusterId; ///< Learned on connecting, so that `safety` also guards other routes to the cluster.
     std::set<std::string, std::less<>> mirrors; ///< Groups whose offsets only copy a checkpoint.
 
+    const std::string& title() const { return name.empty() ? kafka.bootstrap : name; }
+    void setMirror(const std::string& group, bool mirror);
     /// The Kafka settings, with the password from the environment.
     Result<KafkaSettings> kafkaWithSecrets() const;
     bool lacksKafkaPassword() const;

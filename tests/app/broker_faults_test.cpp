@@ -1,6 +1,6 @@
 #include "core/lag/lag.h"
 #include "core/lag/snapshot.h"
-#include "tests/support/cli.h"
+#include "tests/support/stores.h"
 
 using namespace tidemark;
 using namespace tidemark::test;
@@ -33,20 +33,29 @@ private slots:
     }
     void init() { QTRY_COMPARE_WITH_TIMEOUT(offsets().pick({"lag", "state"}), m_healthy, 90'000); }
 
-    void oneLeaderlessPartitionSpoilsOneRow_data()
+    void oneLeaderlessPartitionSpoilsOnlyItsOwnRowAndReset_data()
     {
         QTest::addColumn<QString>("fault");
         for (const auto* fault : {"freeze", "stop", "kill"})
             QTest::newRow(fault) << fault;
     }
-    void oneLeaderlessPartitionSpoilsOneRow()
+    void oneLeaderlessPartitionSpoilsOnlyItsOwnRowAndReset()
     {
         QFETCH(QString, fault);
         control(3, fault);
         const auto run = offsets();
+        const QStringList reset{"--group", m_group,     "--execute", "--observe",
+                                "0s",      "--timeout", "6s",        "--topic"};
+        const auto all = cliJson("reset", reset + QStringList{"t", "--to-earliest"});
+        const auto healthy = cliJson("reset", reset + QStringList{"t:0", "--to-offset", "11"});
         control(3, fault == "freeze" ? "thaw" : "start");
         VERIFY_STATUS(run, 3);
         QCOMPARE(run.pick({"offset", "lag", "state"}), "10 90 ok | 20 80 ok | 30 null no-leader");
+        VERIFY_STATUS(all, 1);
+        VERIFY_CONTAINS(all.err, "Cannot read the log of t:2");
+        VERIFY_STATUS(healthy, 0);
+        QCOMPARE(TestStore().get(m_group, "t", 3), "[11,20,30]");
+        commit(m_group, "t", {10});
     }
 
     void aGroupSurvivesItsCoordinatorMoving()

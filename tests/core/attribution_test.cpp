@@ -17,11 +17,13 @@ class AttributionTest : public QObject {
             for (const auto end : ends)
                 table[name].push_back({0, end});
         }
-        std::vector<Cell> cells;
-        for (const auto& [key, value] : keys)
-            cells.push_back({key, "", value});
-        const auto reading = attributeCells(cells, StoreSpec::parse(store)->layout, selector, facts,
-                                            [&](const auto&) { return table; });
+        const auto layout = StoreSpec::parse(store)->layout;
+        const auto attribution = Attribution::create(layout, selector, facts);
+        for (const auto& [key, value] : keys) {
+            Cell cell{key, "", value};
+            attribution->add(cell);
+        }
+        const auto reading = attribution->finish([&](const auto&) { return table; });
         QStringList rows;
         for (const auto& group : reading.groups) {
             for (const auto& topic : group.topics) {

@@ -93,6 +93,9 @@ class Peer:
     def cut(self, server, trigger, deliver):
         self.relays[server].cut_at(as_bytes(trigger), deliver)
 
+    def was_cut(self, server):
+        return self.relays[server].trigger is None
+
     # Kafka
 
     def create_topic(self, topic, partitions=1, records=0, on="kafka", **options):
@@ -165,8 +168,13 @@ class Peer:
         )
         commits = [TopicPartition(topic, p, o, **extras) for p, o in enumerate(offsets) if o is not None]
         request = [ConsumerGroupTopicPartitions(group, commits)]
-        result = self.kafka.admin.alter_consumer_group_offsets(request)[group].result()
-        assert not any(entry.error for entry in result.topic_partitions), result.topic_partitions
+
+        def accepted():  # a coordinator that has just moved refuses for a moment
+            with contextlib.suppress(KafkaException):
+                result = self.kafka.admin.alter_consumer_group_offsets(request)[group].result()
+                return not any(entry.error for entry in result.topic_partitions)
+
+        wait_until(accepted, f"a commit for {group}", 60)
 
     def committed(self, group, topic, partitions, on="kafka"):
         with contextlib.closing(getattr(self, on).consumer(group)) as consumer:

@@ -20,6 +20,17 @@ bool registerSuite(const char* file, std::function<std::unique_ptr<QObject>()> c
     return suites().emplace(QFileInfo(file).baseName(), std::move(create)).second;
 }
 
+static auto& children()
+{
+    static std::map<QString, std::function<void(const QStringList&)>> registered;
+    return registered;
+}
+
+bool registerChild(const QString& name, std::function<void(const QStringList&)> run)
+{
+    return children().emplace(name, std::move(run)).second;
+}
+
 QString scratchPath(const QString& name)
 {
     static const QTemporaryDir folder;
@@ -45,6 +56,11 @@ QByteArray readFile(const QString& path)
 int main(int argc, char** argv)
 {
     using namespace tidemark;
+    if (argc > 2 && argv[1] == std::string_view("--child")) {
+        const QCoreApplication application(argc, argv);
+        test::children().at(argv[2])(QCoreApplication::arguments().mid(3));
+        return 0;
+    }
     if (argc < 2 || !test::suites().contains(argv[1])) {
         qCritical("usage: tidemark-tests SUITE [QTEST OPTIONS], where SUITE is a test file's name");
         return 2;
@@ -52,7 +68,9 @@ int main(int argc, char** argv)
     platform::ignoreBrokenPipes();
     qputenv("XDG_CONFIG_HOME", test::scratchPath("config").toUtf8());
     qputenv("XDG_DATA_HOME", test::scratchPath("data").toUtf8());
+    qputenv("XDG_RUNTIME_DIR", test::scratchPath({}).toUtf8());
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     qputenv("RC_PARAMS", "seed=20240501 max_success=300");
     int programOnly = 1;
     const QApplication application(programOnly, argv);

@@ -10,6 +10,9 @@ namespace tidemark::test {
 
 bool registerSuite(const char* file, std::function<std::unique_ptr<QObject>()> create);
 
+/// Work that a test runs in a process of its own, as `tidemark-tests --child NAME ARGUMENT...`.
+bool registerChild(const QString& name, std::function<void(const QStringList&)> run);
+
 /// A file in a folder that is removed after the run, as the XDG folders are.
 QString scratchPath(const QString& name);
 QString writeScratch(const QString& name, const QByteArray& bytes);

@@ -3,6 +3,7 @@
 #include "core/settings/folders.h"
 
 #include <QApplication>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
 #include <QStyledItemDelegate>
@@ -58,6 +59,16 @@ QString plainTip(const QString& text)
 {
     return text.isEmpty() ? text
                           : "<span>" + text.left(2000).toHtmlEscaped().replace('\n', "<br>") + "</span>";
+}
+
+QString sentence(std::string_view text)
+{
+    // A name keeps its case, and names come first only before "on" or a colon.
+    static const QRegularExpression startsWithName(R"(^\S*(?: on \S+)?[:/]\S)");
+    auto result = qt(text);
+    if (!result.isEmpty() && !result.contains(startsWithName))
+        result[0] = result[0].toUpper();
+    return result.endsWith('.') ? result : result + '.';
 }
 
 void restyle(QWidget* widget, const char* property, const QVariant& value)

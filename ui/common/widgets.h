@@ -64,6 +64,9 @@ QBoxLayout* row(std::initializer_list<LayoutItem> items, double margin = 0, doub
 QBoxLayout* column(std::initializer_list<LayoutItem> items, double margin = 0, double spacing = 1);
 QFormLayout* form();
 
+/// With a capital and a full stop.
+QString sentence(std::string_view text);
+
 inline QString numberText(std::optional<std::int64_t> number)
 {
     return number ? qt(grouped(*number)) : QStringLiteral("–");

@@ -5,11 +5,13 @@
 #include "ui/common/placeholder.h"
 #include "ui/common/widgets.h"
 #include "ui/offsets/offset_detail.h"
+#include "ui/offsets/offsets_actions.h"
 #include "ui/offsets/offsets_view.h"
 #include "ui/session/refresh_control.h"
 #include "ui/session/session.h"
 
 #include <QCheckBox>
+#include <QMenu>
 
 namespace tidemark::ui {
 
@@ -17,8 +19,8 @@ OffsetsPage::OffsetsPage(Session& session)
     : m_session(session), m_filter(searchEdit("offsetsFilter", tr("Filter groups and topics"))),
       m_store(comboBox("storeFilter", {tr("All stores")})),
       m_onlyProblems(new QCheckBox(tr("Only problems"))), m_banners(new Banners), m_view(new OffsetsView),
-      m_placeholder(new Placeholder(m_view)), m_detail(new OffsetDetail({})),
-      m_summary(label({}, Tone::Muted))
+      m_placeholder(new Placeholder(m_view)), m_actions(new OffsetsActions(session, *m_view, *this)),
+      m_detail(new OffsetDetail({m_actions->skip()})), m_summary(label({}, Tone::Muted))
 {
     m_summary->setObjectName("offsetsSummary");
     m_summary->setMinimumWidth(space(4));
@@ -32,6 +34,9 @@ OffsetsPage::OffsetsPage(Session& session)
     setFocusProxy(m_filter);
 
     connect(&session, &Session::snapshotsChanged, this, &OffsetsPage::rebuild);
+    connect(&session, &Session::editOverwritten, this,
+            [this](const QString& text) { m_banners->setNotices(text, {{Tone::Bad, text}}); });
+    connect(m_actions, &OffsetsActions::noticed, m_banners, &Banners::announce);
     connect(m_filter, &QLineEdit::textChanged, this, &OffsetsPage::rebuild);
     connect(m_filter, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));
     connect(m_store, &QComboBox::currentIndexChanged, this, &OffsetsPage::rebuild);
@@ -57,7 +62,17 @@ QWidget* OffsetsPage::buildToolbar()
         askWhereToSave(this, "offsets", {tr("CSV (*.csv)"), tr("JSON Lines (*.jsonl)")},
                        [this](const QString& path) { exportTo(path); });
     });
-    return frame("toolbar", row({{m_filter, 4}, m_store, m_onlyProblems, stretch, button(save)}, 1.2, 1.2));
+    auto* more = button(tr("More"), "more", "menu");
+    more->setMenu(new QMenu(more));
+    more->menu()->addActions(m_actions->others());
+    return frame("toolbar", row({{m_filter, 4},
+                                 m_store,
+                                 m_onlyProblems,
+                                 stretch,
+                                 button(save),
+                                 more,
+                                 button(m_actions->reset(), "primary")},
+                                1.2, 1.2));
 }
 
 void OffsetsPage::clearFilters()

@@ -14,6 +14,7 @@ namespace tidemark::ui {
 
 class Banners;
 class OffsetDetail;
+class OffsetsActions;
 class OffsetsView;
 class Placeholder;
 class Session;
@@ -46,6 +47,7 @@ private:
     Banners* m_banners;
     OffsetsView* m_view;
     Placeholder* m_placeholder;
+    OffsetsActions* m_actions;
     OffsetDetail* m_detail;
     QLabel* m_summary;
     Job m_building;

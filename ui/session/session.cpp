@@ -1,14 +1,14 @@
 #include "ui/session/session.h"
 
+#include "core/edit/settle.h"
 #include "core/settings/profile_file.h"
+#include "core/text/words.h"
 
 namespace tidemark::ui {
 
-Session::Session(Profile profile, KafkaSettings kafka, Millis timeout, QObject* parent)
-    : QObject(parent), m_profile(std::move(profile)), m_cluster(std::make_shared<Cluster>(std::move(kafka))),
-      m_timeout(timeout)
+Session::Session(Connection connection) : m_connection(std::move(connection))
 {
-    for (const auto& spec : m_profile.stores)
+    for (const auto& spec : profile().stores)
         m_sources.emplace_back().store = openStore(spec);
     connect(&m_timer, &QTimer::timeout, this, &Session::poll);
     poll();
@@ -17,7 +17,7 @@ Session::Session(Profile profile, KafkaSettings kafka, Millis timeout, QObject* 
 Session::~Session()
 {
     m_closing.request_stop();
-    releaseInBackground(std::move(m_cluster));
+    releaseInBackground(std::move(m_connection.cluster));
     for (auto& source : m_sources)
         releaseInBackground(std::move(source.store));
 }
@@ -35,6 +35,25 @@ std::vector<SharedSnapshot> Session::snapshots() const
 bool Session::loading() const
 {
     return snapshots().size() < m_sources.size();
+}
+
+Session::Activity Session::activityOf(const Plan& plan) const
+{
+    const auto source = std::ranges::find_if(
+        m_sources, [&](const Source& s) { return s.store->spec().identity() == plan.store.identity(); });
+    if (source == m_sources.end() || !source->snapshot || plan.clusterId != profile().clusterId)
+        return {};
+    const auto& snapshot = *source->snapshot;
+    Activity activity{Millis::max()};
+    for (const auto& name : plan.groups()) {
+        const auto* group = findGroup(snapshot.reading, name);
+        // Old history, as when refreshing is paused, says nothing about now.
+        if (!group || group->stale || wallClock() - snapshot.readAt > m_guardTime)
+            return {};
+        activity = {std::min(activity.quiet, snapshot.readAt - group->quietSince),
+                    activity.moved || group->moved};
+    }
+    return activity;
 }
 
 void Session::setInterval(Millis interval)
@@ -57,15 +76,17 @@ void Session::refresh()
 std::shared_ptr<ClusterView> Session::newView()
 {
     // The view keeps the cluster alive for work that outlasts the session.
-    return {new ClusterView(*m_cluster, {m_timeout, m_closing.get_token()}),
-            [cluster = m_cluster](ClusterView* view) { runInBackground([cluster, view] { delete view; }); }};
+    return {new ClusterView(*m_connection.cluster, {m_connection.wait.timeout, m_closing.get_token()}),
+            [cluster = m_connection.cluster](ClusterView* view) {
+                runInBackground([cluster, view] { delete view; });
+            }};
 }
 
 void Session::poll()
 {
     const auto view = newView();
     if (!m_factsJob.running()) {
-        const auto load = [view, profile = m_profile](const std::stop_token&) {
+        const auto load = [view, profile = profile()](const std::stop_token&) {
             auto facts = view->facts();
             if (facts)
                 std::ignore = rememberClusterId(profile, (*facts)->id);
@@ -75,7 +96,7 @@ void Session::poll()
             m_clusterFailure = facts ? std::nullopt : std::optional(facts.error());
             if (facts) {
                 m_facts = *facts;
-                m_profile.clusterId = m_facts->id;
+                m_connection.profile.clusterId = m_facts->id;
             }
             emit factsChanged();
         });
@@ -92,9 +113,19 @@ void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
         auto snapshot = takeSnapshot(*store, {}, *view);
         if (previous)
             keepStaleGroups(snapshot, *previous);
-        return std::make_shared<const Snapshot>(std::move(snapshot));
+        trackMovement(snapshot, previous.get());
+        const auto facts = view->facts();
+        auto overwrites = facts ? RecentEdits::load((*facts)->id).overwritten(snapshot, previous.get())
+                                : std::vector<std::string>();
+        return std::pair(std::make_shared<const Snapshot>(std::move(snapshot)), std::move(overwrites));
     };
-    source.job.start(load, [this, &source, began = Clock::now()](SharedSnapshot snapshot) {
+    source.job.start(load, [this, &source, began = Clock::now()](
+                               std::pair<SharedSnapshot, std::vector<std::string>> result) {
+        auto& [snapshot, overwrites] = result;
+        for (const auto& text : overwrites) {
+            if (m_reportedOverwrites.insert(text).second)
+                emit editOverwritten(qt(text));
+        }
         // A large store is kept busy a quarter of the time at most. A failed one is tried again at once.
         const bool whole = !snapshot->failure && snapshot->reading.problems.empty();
         source.restUntil = Clock::now() + (whole ? std::min<Millis>(3 * since(began), 30s) : 0s);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/edit/plan.h"
 #include "core/lag/snapshot.h"
-#include "core/settings/profile.h"
+#include "core/settings/connection.h"
 #include "ui/common/job.h"
 
 #include <QTimer>
@@ -15,12 +16,18 @@ namespace tidemark::ui {
 class Session : public QObject {
     Q_OBJECT
 public:
-    Session(Profile profile, KafkaSettings kafka, Millis timeout, QObject* parent = nullptr);
+    /// What refreshing has shown of some groups' offsets.
+    struct Activity {
+        Millis quiet{}; ///< For how long they have been seen to stand still, up to now.
+        bool moved = false;
+    };
+
+    explicit Session(Connection connection);
     ~Session() override;
 
-    const Profile& profile() const { return m_profile; }
-    const std::shared_ptr<Cluster>& cluster() const { return m_cluster; }
-    Millis timeout() const { return m_timeout; }
+    const Connection& connection() const { return m_connection; }
+    const Profile& profile() const { return m_connection.profile; }
+    void setMirror(const std::string& group, bool mirror) { m_connection.profile.setMirror(group, mirror); }
 
     /// The last that loaded, or null.
     const std::shared_ptr<const ClusterFacts>& facts() const { return m_facts; }
@@ -29,6 +36,11 @@ public:
     std::vector<SharedSnapshot> snapshots() const;
     bool loading() const;
 
+    Activity activityOf(const Plan& plan) const;
+    /// How long offsets must stand still before an edit is written.
+    Millis guardTime() const { return m_guardTime; }
+    void setGuardTime(Millis time) { m_guardTime = time; }
+
     void refresh();
     /// Zero pauses.
     void setInterval(Millis interval);
@@ -36,6 +48,8 @@ public:
 signals:
     void factsChanged();
     void snapshotsChanged();
+    /// Sent once for each sign that a job wrote over a recent edit.
+    void editOverwritten(const QString& sentence);
 
 private:
     struct Source {
@@ -50,9 +64,9 @@ private:
     void read(Source& source, const std::shared_ptr<ClusterView>& view);
     std::shared_ptr<ClusterView> newView();
 
-    Profile m_profile;
-    std::shared_ptr<Cluster> m_cluster;
-    Millis m_timeout;
+    Connection m_connection;
+    Millis m_guardTime = 6s;
+    std::set<std::string> m_reportedOverwrites;
     std::stop_source m_closing;
     std::deque<Source> m_sources;
     std::shared_ptr<const ClusterFacts> m_facts;

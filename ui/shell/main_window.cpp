@@ -107,16 +107,15 @@ void MainWindow::showStart()
 
 void MainWindow::open(const Profile& profile)
 {
-    const auto kafka = profile.kafkaWithSecrets();
-    if (!kafka)
+    auto connection = Connection::open(profile, {m_timeout});
+    if (!connection)
         return edit(profile);
-    auto complete = profile;
-    if (complete.stores.empty())
-        complete.stores.emplace_back();
-    m_workspace = new Workspace(complete, *kafka, m_timeout, m_connectionMenu);
+    if (profile.stores.empty())
+        connection->profile.stores.emplace_back();
+    m_workspace = new Workspace(*connection, m_connectionMenu);
     connect(m_workspace, &Workspace::editConnectionRequested, this,
             [this] { edit(m_workspace->session().profile()); });
-    setWindowTitle(qt(profile.name.empty() ? profile.kafka.bootstrap : profile.name) + " – Tidemark");
+    setWindowTitle(qt(profile.title()) + " – Tidemark");
     showOnly(m_workspace);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/shell/workspace.h"
 
 #include "ui/common/widgets.h"
+#include "ui/journal/journal_page.h"
 #include "ui/offsets/offsets_page.h"
 #include "ui/session/session.h"
 #include "ui/shell/health_list.h"
@@ -10,12 +11,12 @@
 
 namespace tidemark::ui {
 
-Workspace::Workspace(const Profile& profile, const KafkaSettings& kafka, Millis timeout,
-                     QMenu* connectionMenu)
-    : m_session(std::make_unique<Session>(profile, kafka, timeout)), m_navigation(column({}, 0, 0.3)),
+Workspace::Workspace(const Connection& connection, QMenu* connectionMenu)
+    : m_session(std::make_unique<Session>(connection)), m_navigation(column({}, 0, 0.3)),
       m_pages(new QStackedWidget)
 {
-    const auto name = qt(profile.name.empty() ? profile.kafka.bootstrap : profile.name);
+    const auto& profile = connection.profile;
+    const auto name = qt(profile.title());
     auto* switcher =
         button("  " + fontMetrics().elidedText(name, Qt::ElideRight, space(16)).replace('&', "&&"),
                "switcher", "switcher");
@@ -34,6 +35,7 @@ Workspace::Workspace(const Profile& profile, const KafkaSettings& kafka, Millis 
     auto* topics = new TopicsPage(*m_session);
     addPage(offsets, "offsets", tr("Offsets"));
     addPage(topics, "topics", tr("Topics"));
+    addPage(new JournalPage(*m_session), "journal", tr("Journal"));
     connect(offsets, &OffsetsPage::editConnectionRequested, this, &Workspace::editConnectionRequested);
     connect(topics, &TopicsPage::offsetsRequested, this, [=, this](NodeId id) {
         showPage(offsets);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/model/wait.h"
-#include "core/settings/profile.h"
+#include "core/settings/connection.h"
 
 #include <QWidget>
 
@@ -18,7 +17,7 @@ class Session;
 class Workspace : public QWidget {
     Q_OBJECT
 public:
-    Workspace(const Profile& profile, const KafkaSettings& kafka, Millis timeout, QMenu* connectionMenu);
+    Workspace(const Connection& connection, QMenu* connectionMenu);
     ~Workspace() override;
 
     Session& session() { return *m_session; }

@@ -61,9 +61,8 @@ void TopicsPage::load()
     if (!isVisible() || m_loading.running())
         return;
     using Loaded = Result<std::shared_ptr<const TopicsOverview>>;
-    const auto read = [cluster = m_session.cluster(),
-                       timeout = m_session.timeout()](const std::stop_token& stop) -> Loaded {
-        ClusterView view(*cluster, {timeout, stop});
+    const auto read = [connection = m_session.connection()](const std::stop_token& stop) -> Loaded {
+        auto view = connection.until(stop).view();
         const auto facts = TRY(view.facts());
         const auto names = facts->topics | std::views::keys;
         return std::make_shared<const TopicsOverview>(

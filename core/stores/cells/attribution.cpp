@@ -32,17 +32,23 @@ std::string describe(const Owner& owner)
                                : fmt::format("group {} on topic {}", printable(owner.first), owner.second);
 }
 
-class Attribution {
+struct OwnerHash {
+    std::size_t operator()(const Owner& owner) const
+    {
+        return std::hash<std::string_view>()(owner.first) * 31 + std::hash<std::string_view>()(owner.second);
+    }
+};
+
+class EvidenceAttribution final : public Attribution {
 public:
-    Attribution(const Layout& layout, const Selector& selector, const ClusterFacts& facts)
+    EvidenceAttribution(const Layout& layout, const Selector& selector, const ClusterFacts& facts)
         : m_layout(layout), m_selector(selector)
     {
         for (const auto& [name, topic] : facts.topics)
             m_partitionCounts[name] = std::ssize(topic.partitions);
     }
 
-    /// The cell's names must outlive this object.
-    void add(Cell& cell)
+    void add(Cell& cell) override
     {
         findReadings(cell);
         if (m_readings.empty())
@@ -59,7 +65,7 @@ public:
         } else {
             std::vector<Owner> owners;
             for (const auto& names : m_readings)
-                owners.emplace_back(names.group, names.topic);
+                owners.emplace_back(keep(names.group), keep(names.topic));
             auto& family = (topicExists ? m_contested : m_orphaned)[owners];
             if (family.values.empty())
                 family = {cell.field.empty() ? cell.key : cell.key + " " + cell.field,
@@ -71,7 +77,7 @@ public:
         }
     }
 
-    Reading finish(const WatermarkLookup& lookup)
+    Reading finish(const WatermarkLookup& lookup) override
     {
         std::set<std::string, std::less<>> topics;
         for (const auto& owners : m_contested | std::views::keys) {
@@ -163,10 +169,7 @@ private:
     {
         auto left = allOf(owners);
         prefer(left, [&](std::size_t reading) { return selected(owners[reading]); });
-        prefer(left, [&](std::size_t reading) {
-            const auto next = m_rows.lower_bound({owners[reading].first, {}});
-            return next != m_rows.end() && next->first.first == owners[reading].first;
-        });
+        prefer(left, [&](std::size_t reading) { return m_groups.contains(owners[reading].first); });
         emitFamily(owners[left.front()], family, left.front(), "");
     }
 
@@ -179,14 +182,27 @@ private:
 
     void emitRow(const Owner& owner, std::optional<PartitionId> partition, Stored stored)
     {
-        if (selected(owner))
-            m_rows[owner].push_back({partition, std::move(stored)});
+        if (!selected(owner))
+            return;
+        auto found = m_rows.find(owner);
+        if (found == m_rows.end()) {
+            found = m_rows.try_emplace({keep(owner.first), keep(owner.second)}).first;
+            m_groups.insert(found->first.first);
+            if (const auto count = m_partitionCounts.find(owner.second); count != m_partitionCounts.end())
+                found->second.reserve(count->second); // each partition will get a row
+        }
+        found->second.push_back({partition, std::move(stored)});
     }
+
+    /// A view that outlives the cell.
+    std::string_view keep(std::string_view name) { return *m_names.emplace(name).first; }
 
     Reading assemble()
     {
         Reading reading;
-        for (auto& [owner, rows] : m_rows) {
+        const auto keys = m_rows | std::views::keys;
+        for (const auto& owner : std::set(keys.begin(), keys.end())) {
+            auto& rows = m_rows.at(owner);
             if (reading.groups.empty() || reading.groups.back().name != owner.first)
                 reading.groups.push_back({std::string(owner.first)});
             // SCAN may return a key twice.
@@ -211,7 +227,9 @@ private:
     const Selector& m_selector;
     std::unordered_map<std::string_view, std::ptrdiff_t> m_partitionCounts;
     std::vector<Names> m_readings;
-    std::map<Owner, std::vector<PartitionRow>> m_rows;
+    std::unordered_set<std::string> m_names;
+    std::unordered_set<std::string_view> m_groups;
+    std::unordered_map<Owner, std::vector<PartitionRow>, OwnerHash> m_rows;
     std::map<std::vector<Owner>, Family> m_contested, m_orphaned;
     std::vector<std::string> m_choices;
     std::int64_t m_strangers = 0;
@@ -220,13 +238,10 @@ private:
 
 } // namespace
 
-Reading attributeCells(std::vector<Cell> cells, const Layout& layout, const Selector& selector,
-                       const ClusterFacts& facts, const WatermarkLookup& lookup)
+std::unique_ptr<Attribution> Attribution::create(const Layout& layout, const Selector& selector,
+                                                 const ClusterFacts& facts)
 {
-    Attribution attribution(layout, selector, facts);
-    for (auto& cell : cells)
-        attribution.add(cell);
-    return attribution.finish(lookup);
+    return std::make_unique<EvidenceAttribution>(layout, selector, facts);
 }
 
 } // namespace tidemark

@@ -2,6 +2,8 @@
 
 #include "core/model/offsets.h"
 
+#include <functional>
+
 namespace tidemark {
 
 /// A Redis string, a Redis hash's field, or a ZooKeeper node.
@@ -13,10 +15,10 @@ struct Cell {
     std::string error; ///< Why a cell that exists cannot be read.
 };
 
-struct CellScan {
-    std::vector<Cell> cells;
-    std::vector<std::string> closed; ///< Places that could not be looked into, and why.
-};
+/// Takes the cells of a scan as they arrive.
+using CellSink = std::function<void(std::vector<Cell>)>;
+/// Places that a scan could not look into, and why.
+using ClosedPlaces = std::vector<std::string>;
 
 /// Replaces a cell's bytes, if it is still as `expected` says.
 struct CellSwap {

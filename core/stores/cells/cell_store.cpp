@@ -31,15 +31,33 @@ static std::vector<Names> namesToScan(const Layout& layout, const Selector& sele
 Result<Reading> CellStore::read(const Selector& selector, ClusterView& view)
 {
     const auto& layout = spec().layout;
-    auto found = scan(namesToScan(layout, selector), view.wait());
-    if (!found)
-        return within(spec().place(), found.error());
-    const auto facts = TRY(view.facts());
-    auto reading = attributeCells(std::move(found->cells), layout, selector, *facts,
-                                  [&](const auto& topics) { return kafka::watermarks(view, topics); });
-    if (!found->closed.empty())
+    std::unique_ptr<Attribution> attribution;
+    std::vector<std::vector<Cell>> pages;
+    const auto attributePages = [&]() -> Result<> {
+        if (!attribution)
+            attribution = Attribution::create(layout, selector, *TRY(view.facts()));
+        for (auto& page : std::exchange(pages, {})) {
+            for (auto& cell : page)
+                attribution->add(cell);
+        }
+        return {};
+    };
+    // Pages are worked on while the server finds the next, but the scan never waits for Kafka.
+    const auto closed = scan(
+        namesToScan(layout, selector),
+        [&](std::vector<Cell> page) {
+            pages.push_back(std::move(page));
+            if (view.factsReady())
+                std::ignore = attributePages();
+        },
+        view.wait());
+    if (!closed)
+        return within(spec().place(), closed.error());
+    TRY(attributePages());
+    auto reading = attribution->finish([&](const auto& topics) { return kafka::watermarks(view, topics); });
+    if (!closed->empty())
         reading.problems.push_back(
-            {Error::Kind::Denied, fmt::format("{}: cannot list {}", spec().place(), someOf(found->closed))});
+            {Error::Kind::Denied, fmt::format("{}: cannot list {}", spec().place(), someOf(*closed))});
     else if (reading.groups.empty() && selector.groups.empty() && selector.topics.empty())
         reading.notes.push_back(fmt::format("No offsets match {}.", printable(layout.key.render())));
     return reading;

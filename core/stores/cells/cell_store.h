@@ -18,7 +18,8 @@ public:
 
 protected:
     /// Every cell whose name fits the layout and one of `wanted`, with its value.
-    virtual Result<CellScan> scan(std::span<const Names> wanted, const Wait& wait) = 0;
+    virtual Result<ClosedPlaces> scan(std::span<const Names> wanted, const CellSink& sink,
+                                      const Wait& wait) = 0;
     /// Fills in the value of each cell, from its name.
     virtual Result<> load(std::span<Cell> cells, const Wait& wait) = 0;
     virtual std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) = 0;

@@ -12,6 +12,7 @@ Stored decodeCell(const Layout& layout, Cell cell)
     if (!cell.bytes)
         return stored;
     stored.bytes = std::move(*cell.bytes);
+    stored.replaceable = true;
     const Offset toNext = layout.storesLast ? 1 : 0;
     const auto number = parseNumber<Offset>(stored.bytes);
     if (number && *number >= -toNext && *number <= std::numeric_limits<Offset>::max() - toNext)

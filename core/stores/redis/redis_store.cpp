@@ -85,15 +85,20 @@ Result<> loadRemaining(RedisConnection& redis, std::span<Cell> cells)
 }
 
 /// The next SCAN leaves before a page is looked at, and a page's MGET rides with the SCAN after that.
-Result<std::vector<Cell>> scanKeys(RedisConnection& redis, const NameTemplate& key,
-                                   std::span<const Names> wanted, const Names& common, bool withValues)
+Result<> scanKeys(RedisConnection& redis, const NameTemplate& key, std::span<const Names> wanted,
+                  const Names& common, bool withValues, const CellSink& sink)
 {
     const auto pattern = key.glob(common);
-    std::vector<Cell> cells;
     const auto scanFrom = [&](std::string_view cursor) {
         redis.send({"SCAN", cursor, "MATCH", pattern, "COUNT", scanCount});
     };
-    std::size_t loaded = 0;
+    std::vector<Cell> cells;
+    const auto finishPage = [&]() -> Result<> {
+        if (withValues)
+            TRY(receiveGet(redis, cells));
+        sink(std::exchange(cells, {}));
+        return {};
+    };
     scanFrom("0");
     for (bool more = true; more;) {
         const auto page = TRY(redis.receive());
@@ -101,20 +106,17 @@ Result<std::vector<Cell>> scanKeys(RedisConnection& redis, const NameTemplate& k
         more = !cursor.empty() && cursor != "0";
         if (more)
             scanFrom(cursor);
-        if (withValues)
-            TRY(receiveGet(redis, std::span(cells).subspan(loaded)));
-        loaded = cells.size();
+        TRY(finishPage());
+        cells.reserve(page[1].size());
         for (std::size_t index = 0; index < page[1].size(); ++index) {
             const auto name = page[1][index].text();
             if (std::ranges::any_of(wanted, [&](const Names& names) { return key.matches(name, names); }))
                 cells.push_back({std::string(name)});
         }
         if (withValues)
-            sendGet(redis, std::span(cells).subspan(loaded));
+            sendGet(redis, cells);
     }
-    if (withValues)
-        TRY(receiveGet(redis, std::span(cells).subspan(loaded)));
-    return cells;
+    return finishPage();
 }
 
 /// HSCAN and not HGETALL: a pattern such as {group} also matches other people's huge hashes.
@@ -149,7 +151,7 @@ Result<std::vector<Cell>> scanFields(RedisConnection& redis, std::span<const Cel
 
 } // namespace
 
-Result<CellScan> RedisStore::scan(std::span<const Names> wanted, const Wait& wait)
+Result<ClosedPlaces> RedisStore::scan(std::span<const Names> wanted, const CellSink& sink, const Wait& wait)
 {
     Names common = wanted.front();
     for (const auto& names : wanted) {
@@ -167,12 +169,20 @@ Result<CellScan> RedisStore::scan(std::span<const Names> wanted, const Wait& wai
         redis.send({"INFO", "cluster"});
         if (TRY(redis.receiveAny()).text().contains("cluster_enabled:1"))
             return std::unexpected(redisError("MOVED"));
-        cells = TRY(scanKeys(redis, layout.key, wanted, common, layout.field.empty()));
+        TRY(scanKeys(redis, layout.key, wanted, common, layout.field.empty(), [&](std::vector<Cell> page) {
+            const auto unloaded =
+                std::ranges::partition(page, [](const Cell& cell) { return cell.bytes.has_value(); });
+            std::ranges::move(unloaded, std::back_inserter(cells));
+            page.erase(unloaded.begin(), unloaded.end());
+            sink(std::move(page));
+        }));
     }
-    if (!layout.field.empty())
-        return CellScan{TRY(scanFields(redis, cells, layout.field, common))};
-    TRY(loadRemaining(redis, cells));
-    return CellScan{std::move(cells)};
+    if (layout.field.empty())
+        TRY(loadRemaining(redis, cells));
+    else
+        cells = TRY(scanFields(redis, cells, layout.field, common));
+    sink(std::move(cells));
+    return {};
 }
 
 Result<> RedisStore::load(std::span<Cell> cells, const Wait& wait)

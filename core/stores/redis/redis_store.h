@@ -12,7 +12,7 @@ public:
     std::string whyNotAtomic(std::span<const Change>) const override { return {}; }
 
 private:
-    Result<CellScan> scan(std::span<const Names> wanted, const Wait& wait) override;
+    Result<ClosedPlaces> scan(std::span<const Names> wanted, const CellSink& sink, const Wait& wait) override;
     Result<> load(std::span<Cell> cells, const Wait& wait) override;
     std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) override;
 };

@@ -174,6 +174,8 @@ Result<> ZooKeeperSession::get(std::span<Cell> cells, const Wait& wait)
 {
     const auto store = [](int code, const char* bytes, int size, const Stat* stat, const void* call) {
         auto* cell = complete<Cell>(code, call);
+        if (cell)
+            *cell = {std::move(cell->key)};
         if (cell && code == ZOK) {
             cell->bytes = size > 0 ? std::string(bytes, size) : "";
             cell->version = stat->version;

@@ -13,10 +13,11 @@ public:
     std::string whyNotAtomic(std::span<const Change> changes) const override;
 
 private:
-    Result<CellScan> scan(std::span<const Names> wanted, const Wait& wait) override;
+    Result<ClosedPlaces> scan(std::span<const Names> wanted, const CellSink& sink, const Wait& wait) override;
     Result<> load(std::span<Cell> cells, const Wait& wait) override;
     std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) override;
     Result<> connect(const Wait& wait);
+    Result<> getMany(std::span<Cell> cells, const Wait& wait);
 
     std::unique_ptr<ZooKeeperSession> m_session;
 };

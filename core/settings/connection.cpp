@@ -1,0 +1,81 @@
+#include "core/settings/connection.h"
+
+#include "core/settings/profile_file.h"
+#include "core/text/words.h"
+
+namespace tidemark {
+
+Result<Connection> Connection::open(const Profile& profile, const Wait& wait)
+{
+    return Connection{profile, std::make_shared<Cluster>(TRY(profile.kafkaWithSecrets())), wait};
+}
+
+StoreSpec Connection::withSecrets(const StoreSpec& store) const
+{
+    const auto found = std::ranges::find(profile.stores, store.identity(), &StoreSpec::identity);
+    return found == profile.stores.end() || !store.password.empty() ? store : *found;
+}
+
+std::vector<std::string> commandWords(const std::string& command, const Profile& profile)
+{
+    if (!profile.name.empty())
+        return {"tidemark-cli", command, "--profile", profile.name};
+    std::vector<std::string> words{"tidemark-cli", command, "-b", profile.kafka.bootstrap};
+    for (const auto& [name, value] : profile.kafka.properties) {
+        if (!isSecretProperty(name))
+            words.insert(words.end(), {"-X", fmt::format("{}={}", name, value)});
+    }
+    return words;
+}
+
+Result<> Policy::permit(const std::set<std::string>& names, const std::vector<std::string>& confirmed) const
+{
+    if (safety == Safety::ReadOnly)
+        return fail(Error::Kind::Refused, "The profile {} makes this cluster read-only", inQuotes(profile));
+    std::vector<std::string> missing;
+    for (const auto& name : names) {
+        if (safety == Safety::Production && std::ranges::count(confirmed, name) == 0)
+            missing.push_back(printable(name));
+    }
+    if (!missing.empty())
+        return fail(Error::Kind::Refused,
+                    "The profile {} marks this cluster as production; add --confirm with {}",
+                    inQuotes(profile), someOf(missing));
+    return {};
+}
+
+static bool leadsTo(const Profile& saved, const Profile& used, const ClusterFacts& facts)
+{
+    if (!saved.clusterId.empty() && saved.clusterId == facts.id)
+        return true;
+    // A profile that has never connected has only its addresses to go by.
+    const auto dialled = split(used.kafka.bootstrap, ',');
+    return std::ranges::any_of(split(saved.kafka.bootstrap, ','), [&](std::string_view address) {
+        return std::ranges::count(facts.brokers | std::views::values, trimmed(address)) +
+                   std::ranges::count(dialled, trimmed(address), trimmed) >
+               0;
+    });
+}
+
+Result<Policy> policyFor(const Profile& profile, const ClusterFacts& facts)
+{
+    const auto saved = loadProfiles();
+    if (!saved)
+        return fail(Error::Kind::Refused, "Cannot tell whether a profile protects this cluster: {}",
+                    saved.error().message);
+    const auto own = std::ranges::find(*saved, profile.name, &Profile::name);
+    const bool asSaved = own != saved->end() && own->kafka.bootstrap == profile.kafka.bootstrap;
+    Policy policy{profile.safety, profile.name, profile.mirrors};
+    for (const auto& other : *saved) {
+        if (other.name != profile.name && !leadsTo(other, profile, facts))
+            continue;
+        policy.mirrors.insert(other.mirrors.begin(), other.mirrors.end());
+        if (other.safety > policy.safety && (!asSaved || other.name == profile.name)) {
+            policy.safety = other.safety;
+            policy.profile = other.name;
+        }
+    }
+    return policy;
+}
+
+} // namespace tidemark

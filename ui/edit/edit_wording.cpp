@@ -1,0 +1,80 @@
+#include "ui/edit/edit_wording.h"
+
+#include "core/edit/edit_report.h"
+#include "ui/common/widgets.h"
+
+namespace tidemark::ui {
+
+QString titleOf(const EditRequest& request)
+{
+    const std::array titles{QObject::tr("Reset offsets"), QObject::tr("Copy offsets"),
+                            QObject::tr("Delete offsets"), QObject::tr("Undo an edit"),
+                            QObject::tr("Apply a saved plan")};
+    return titles.at(request.action.index());
+}
+
+QString scopeOf(const EditRequest& request, const Profile& profile)
+{
+    std::vector<std::string> scopes;
+    for (const auto& scope : request.scopes) {
+        std::vector<std::string> topics;
+        topics.reserve(scope.topics.size());
+        for (const auto& choice : scope.topics)
+            topics.push_back(choice.partitions.size() > 8
+                                 ? fmt::format("{} ({})", choice.topic,
+                                               counted(std::ssize(choice.partitions), "partition"))
+                                 : choice.text());
+        const auto group = printable(scope.group.value_or("every group"));
+        scopes.push_back(group.empty()    ? someOf(topics)
+                         : topics.empty() ? group
+                                          : fmt::format("{} on {}", group, someOf(topics)));
+    }
+    QStringList parts{qt(someOf(scopes)), scopes.empty() ? QString() : qt(request.store.place()),
+                      qt(profile.title())};
+    parts.removeAll({});
+    return parts.join("  ·  ");
+}
+
+QString historyOf(const Session::Activity& activity)
+{
+    if (activity.moved)
+        return QObject::tr("The offsets last moved about %1 ago.")
+            .arg(qt(spoken(std::max<Millis>(activity.quiet, 1s))));
+    return activity.quiet >= 1s
+               ? QObject::tr("The offsets have not moved in the %1 that this window has watched.")
+                     .arg(qt(spoken(activity.quiet)))
+               : QString();
+}
+
+std::vector<Notice> noticesOf(const Preview& preview)
+{
+    std::vector<Notice> notices;
+    if (preview.policy.safety == Safety::ReadOnly)
+        notices.push_back({Tone::Bad, sentence(preview.policy.permit({}, {}).error().message)});
+    if (!preview.members.empty())
+        notices.push_back({Tone::Bad, sentence(preview.members)});
+    constexpr std::size_t mostWarnings = 4;
+    if (!preview.plan.warnings.empty()) {
+        const auto& warnings = preview.plan.warnings;
+        auto text = qt(fmt::to_string(fmt::join(warnings | std::views::take(mostWarnings), "\n")));
+        if (warnings.size() > mostWarnings)
+            text += QObject::tr("\nAnd %1 more; the copied command prints them all.")
+                        .arg(warnings.size() - mostWarnings);
+        notices.push_back({Tone::Warning, text});
+    }
+    return notices;
+}
+
+std::vector<Notice> noticesOf(const Applied& applied)
+{
+    const bool whole = applied.status == EditStatus::Applied;
+    std::vector<Notice> notices{{whole ? Tone::Good : Tone::Bad, qt(summaryOf(applied))}};
+    if (whole)
+        notices.front().text +=
+            QObject::tr(" Now restart the job, and check on the Offsets page that it moves on from there.");
+    if (!applied.warning.empty())
+        notices.push_back({Tone::Warning, qt(applied.warning)});
+    return notices;
+}
+
+} // namespace tidemark::ui
