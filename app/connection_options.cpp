@@ -18,6 +18,7 @@ void ConnectionOptions::addTo(Arguments& arguments)
     arguments.option("--timeout", "DURATION", timeout, "How long a server may stay silent (10s)");
     arguments.option("--store", "STORE", stores,
                      "kafka (the default), redis://host/0?key=… or zk://host/path");
+    arguments.option("--schema-registry", "URL", registry, "A Confluent-style Schema Registry");
 }
 
 Result<Profile> ConnectionOptions::resolve() const
@@ -43,6 +44,7 @@ Result<Profile> ConnectionOptions::resolve() const
     if (kafka.bootstrap.empty())
         return fail(Error::Kind::Usage, "Name a cluster with -b HOST:PORT or --profile NAME");
 
+    result.registry = registry.value_or(result.registry);
     if (!stores.empty()) {
         result.stores.clear();
         for (const auto& text : stores) {

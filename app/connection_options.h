@@ -14,6 +14,7 @@ struct ConnectionOptions {
     std::optional<std::string> profile;
     std::optional<std::string> timeout;
     std::vector<std::string> stores;
+    std::optional<std::string> registry;
 
     void addTo(Arguments& arguments);
     bool given() const

@@ -9,6 +9,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=1.0)
+pkg_check_modules(records REQUIRED IMPORTED_TARGET libcurl protobuf re2)
+find_package(simdjson REQUIRED)
 find_library(ZOOKEEPER_LIBRARY zookeeper_st REQUIRED)
 
 # librdkafka allocates for every record and offset. Nothing calls mimalloc by name, so the linker

@@ -36,6 +36,7 @@ std::unique_ptr<Command> deleteCommand();
 std::unique_ptr<Command> undoCommand();
 std::unique_ptr<Command> applyCommand();
 std::unique_ptr<Command> journalCommand();
+std::unique_ptr<Command> tailCommand();
 std::unique_ptr<Command> profilesCommand();
 
 } // namespace tidemark::cli

@@ -16,6 +16,7 @@ void EditCommand::declare(Arguments& arguments)
     arguments.flag("--dry-run", m_dryRun, "Only preview (the default)");
     arguments.flag("--execute", m_execute, "Write the offsets");
     arguments.option("--save-plan", "FILE", m_savePlan, "Save the previewed numbers, for `apply`");
+    arguments.option("--save-skipped", "FILE", m_saveSkipped, "First save the records that the edit skips");
     arguments.option("--observe", "DURATION", m_observe, "Refuse if the offsets move within this time (6s)");
     arguments.flag("--when-stopped", m_whenStopped, "With --execute, wait for the group to stop first");
     arguments.option("--reason", "TEXT", m_reason, "Why, for the journal");
@@ -54,6 +55,7 @@ Result<Exit> EditCommand::run()
     const auto connection = TRY(connect());
     auto edit = TRY(request(connection.profile));
     edit.replaceUnreadable = m_replaceUnreadable;
+    edit.saveSkippedTo = m_saveSkipped.value_or("");
     auto preview = TRY(previewEdit(edit, connection, !m_export && !m_whenStopped));
     std::ignore = rememberClusterId(preview.connection.profile, preview.plan.clusterId);
     if (m_whenStopped) {
@@ -67,6 +69,7 @@ Result<Exit> EditCommand::run()
     note(fmt::format("Plan: {} in {}; {}.", plan.action, plan.store.place(), plan.effect()));
     for (const auto& warning : plan.warnings)
         note("Note: " + warning);
+    note(preview.saved);
     if (m_execute)
         return execute(preview, observe);
 

@@ -29,7 +29,7 @@ private:
     Result<> print(const Plan& plan, const Applied* applied, std::string_view unwritten) const;
 
     bool m_dryRun = false, m_execute = false, m_whenStopped = false, m_replaceUnreadable = false;
-    std::optional<std::string> m_savePlan, m_observe, m_reason;
+    std::optional<std::string> m_savePlan, m_saveSkipped, m_observe, m_reason;
     std::vector<std::string> m_confirmed;
     std::string m_format = "table";
 };

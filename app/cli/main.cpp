@@ -36,6 +36,7 @@ int main(int argc, char** argv)
         {"undo", "Put back the offsets from before an edit", undoCommand()},
         {"apply", "Apply a plan saved by --save-plan", applyCommand()},
         {"journal", "List the edits that were made", journalCommand()},
+        {"tail", "Read, search and export records", tailCommand()},
         {"profiles", "List, save or remove saved connections", profilesCommand()},
     };
     Arguments arguments("tidemark-cli", "Kafka consumers' offsets and lag, wherever they are kept");

@@ -74,12 +74,6 @@ std::string Plan::effect() const
                        parts.empty() ? "no record is skipped or read again" : someOf(parts, 4));
 }
 
-std::string describe(const OffsetKey& key)
-{
-    return fmt::format("{}{}{}:{}", printable(key.group), key.group.empty() ? "" : " on ", key.topic,
-                       key.partition);
-}
-
 bool sameValue(const Stored& left, const Stored& right)
 {
     return left.offset == right.offset && left.absent() == right.absent() &&

@@ -45,8 +45,6 @@ struct Plan {
     std::string effect() const;
 };
 
-/// "billing on orders:2"
-std::string describe(const OffsetKey& key);
 /// Whether two reads found the same thing, whatever its version or metadata.
 bool sameValue(const Stored& left, const Stored& right);
 /// Whether `stored` is what the change leaves behind.

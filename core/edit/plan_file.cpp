@@ -1,5 +1,6 @@
 #include "core/edit/plan_file.h"
 
+#include "core/text/escape.h"
 #include "core/text/output.h"
 #include "core/text/words.h"
 
@@ -20,7 +21,7 @@ QJsonValue jsonOf(std::optional<std::int64_t> number)
 
 QJsonObject jsonOf(const Stored& stored)
 {
-    return {{"bytes_base64", QString(QByteArray::fromStdString(stored.bytes).toBase64())},
+    return {{"bytes_base64", qt(toBase64(stored.bytes))},
             {"version", stored.version},
             {"error", qt(stored.error)}};
 }

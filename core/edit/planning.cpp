@@ -12,10 +12,8 @@ Result<std::vector<Scope>> scopesIn(const StoreSpec& store, std::vector<Scope> s
     for (auto& scope : scopes) {
         if (!store.hasGroups())
             groupIgnored |= !std::exchange(scope.group, "").value_or("").empty();
-        else if (scope.group == "" && !store.layout.group.empty())
-            scope.group = store.layout.group;
-        else if (scope.group == "")
-            return fail(Error::Kind::Usage, "Name the group with --group");
+        else if (scope.group)
+            scope.group = TRY(store.groupFor(*scope.group));
     }
     if (groupIgnored)
         warnings.emplace_back("This store's layout has no groups, so the group's name chooses nothing.");

@@ -3,6 +3,7 @@
 #include "core/edit/guard.h"
 #include "core/edit/plan_file.h"
 #include "core/edit/planning.h"
+#include "core/edit/skipped_records.h"
 #include "core/kafka/log_offsets.h"
 #include "core/text/words.h"
 
@@ -198,6 +199,9 @@ Result<Preview> previewEdit(const EditRequest& request, const Connection& connec
     plan.clusterId = facts->id;
     plan.topicIds = TRY(topicIds.get());
     preview.members = TRY(members.get());
+    if (const auto& path = request.saveSkippedTo; !path.empty())
+        preview.saved = fmt::format("Saved the {} that this skips to {}",
+                                    counted(TRY(saveSkippedRecords(plan, target, path)), "record"), path);
     if (target.wait.stopped())
         return cancelled();
     return preview;

@@ -54,6 +54,7 @@ struct EditRequest {
     StoreSpec store;
     std::vector<Scope> scopes;
     bool replaceUnreadable = false;
+    std::string saveSkippedTo; ///< A file for the records that the edit skips, written with the preview.
 };
 
 /// The dry run that previews the same edit. It holds no secrets.

@@ -9,6 +9,7 @@ struct OffsetQuery {
     const std::string* topic;
     PartitionId partition;
     std::int64_t spec; ///< A time in milliseconds, or one of librdkafka's RD_KAFKA_OFFSET_SPEC values.
+    bool committedOnly = false;
     Result<std::optional<Offset>> answer =
         fail(Error::Kind::Unreachable, "the leader left this partition out of its reply");
     bool leaderMoved = false;
@@ -39,6 +40,8 @@ void submitChunk(AdminBatch& batch, BrokerId leader, std::span<OffsetQuery* cons
         for (const auto* query : chunk)
             rd_kafka_topic_partition_list_add(list.get(), query->topic->c_str(), query->partition)->offset =
                 query->spec;
+        if (chunk.front()->committedOnly)
+            rd_kafka_AdminOptions_set_isolation_level(options, RD_KAFKA_ISOLATION_LEVEL_READ_COMMITTED);
         rd_kafka_ListOffsets(handle, list.get(), options, queue);
     };
     batch.submit(leader, send, [chunk](const Result<rd_kafka_event_t*>& event) {
@@ -60,15 +63,20 @@ void submitChunk(AdminBatch& batch, BrokerId leader, std::span<OffsetQuery* cons
 void askLeaders(ClusterView& view, std::span<OffsetQuery* const> queries)
 {
     const auto facts = *view.facts();
-    // One request cannot ask twice about a partition, so starts travel apart from ends.
-    std::map<std::pair<bool, BrokerId>, std::vector<OffsetQuery*>> byLeader;
+    // One request cannot ask twice about a partition, so each kind travels apart. The stable offset
+    // goes last: if it is then short of the high watermark, a transaction really is open.
+    std::map<std::pair<int, BrokerId>, std::vector<OffsetQuery*>> byLeader;
     for (auto* query : queries) {
         query->leaderMoved = false;
         const auto* topic = facts->topic(*query->topic);
         if (!topic || query->partition >= std::ssize(topic->partitions))
             query->answer = fail(Error::Kind::Failed, "the partition does not exist");
         else if (const auto leader = topic->partitions[query->partition].leader)
-            byLeader[{query->spec != RD_KAFKA_OFFSET_SPEC_EARLIEST, *leader}].push_back(query);
+            byLeader[{query->spec == RD_KAFKA_OFFSET_SPEC_EARLIEST ? 0
+                      : query->committedOnly                       ? 2
+                                                                   : 1,
+                      *leader}]
+                .push_back(query);
         else
             query->answer = fail(Error::Kind::Unreachable, "the partition has no leader");
     }
@@ -99,7 +107,7 @@ void answerQueries(ClusterView& view, std::span<OffsetQuery> queries)
 
 } // namespace
 
-WatermarkTable watermarks(ClusterView& view, const TopicNames& topics)
+WatermarkTable watermarks(ClusterView& view, const TopicNames& topics, bool withStable)
 {
     const auto facts = *view.facts();
     WatermarkTable table;
@@ -112,6 +120,8 @@ WatermarkTable watermarks(ClusterView& view, const TopicNames& topics)
         for (PartitionId partition = 0; partition < std::ssize(topic->partitions); ++partition) {
             queries.push_back({&name, partition, RD_KAFKA_OFFSET_SPEC_EARLIEST});
             queries.push_back({&name, partition, RD_KAFKA_OFFSET_SPEC_LATEST});
+            if (withStable)
+                queries.push_back({&name, partition, RD_KAFKA_OFFSET_SPEC_LATEST, true});
         }
     }
     answerQueries(view, queries);
@@ -120,10 +130,14 @@ WatermarkTable watermarks(ClusterView& view, const TopicNames& topics)
         for (auto& marks : partitions) {
             const auto& start = query++->answer;
             const auto& end = query++->answer;
-            if (start && end)
-                marks = {std::min(*start, *end), *end};
+            const auto& stable = withStable ? query++->answer : end;
+            if (start && end && stable)
+                marks = {std::min(*start, *end),
+                         *end,
+                         {},
+                         withStable ? std::clamp(*stable, std::min(*start, *end), *end) : std::nullopt};
             else
-                marks.error = (end ? start : end).error().message;
+                marks.error = (!end ? end : !start ? start : stable).error().message;
         }
     }
     return table;

@@ -50,7 +50,7 @@ std::vector<SharedSnapshot> takeSnapshots(std::span<const StoreSpec> stores, con
     return snapshots;
 }
 
-void keepStaleGroups(Snapshot& fresh, const Snapshot& previous)
+static void keepStaleGroups(Snapshot& fresh, const Snapshot& previous)
 {
     if (fresh.failure)
         fresh.readAt = previous.readAt;
@@ -77,7 +77,7 @@ void keepStaleGroups(Snapshot& fresh, const Snapshot& previous)
     std::ranges::inplace_merge(groups, groups.begin() + readNow, {}, &GroupRows::name);
 }
 
-void trackMovement(Snapshot& fresh, const Snapshot* previous)
+static void trackMovement(Snapshot& fresh, const Snapshot* previous)
 {
     const auto sameTopic = [](const TopicRows& left, const TopicRows& right) {
         return left.name == right.name && std::ranges::equal(left.partitions, right.partitions, {},
@@ -89,6 +89,35 @@ void trackMovement(Snapshot& fresh, const Snapshot* previous)
         group.quietSince = still ? old->quietSince : fresh.readAt;
         group.moved = old && (old->moved || !still);
     }
+}
+
+/// While a coordinator moves, its groups can be missing from every broker's list, with no error.
+static void confirmVanishedGroups(Snapshot& fresh, const Snapshot& previous, OffsetStore& store,
+                                  ClusterView& view)
+{
+    Selector vanished;
+    for (const auto& old : previous.reading.groups) {
+        if (!findGroup(fresh.reading, old.name))
+            vanished.groups.insert(old.name);
+    }
+    if (vanished.groups.empty())
+        return;
+    auto again = takeSnapshot(store, vanished, view);
+    if (again.failure)
+        fresh.reading.problems.push_back(*again.failure);
+    std::ranges::move(again.reading.groups, std::back_inserter(fresh.reading.groups));
+    std::ranges::sort(fresh.reading.groups, {}, &GroupRows::name);
+}
+
+Snapshot refreshSnapshot(OffsetStore& store, const Snapshot* previous, ClusterView& view)
+{
+    auto fresh = takeSnapshot(store, {}, view);
+    if (previous && store.spec().kind == StoreKind::Kafka && !fresh.failure && fresh.reading.problems.empty())
+        confirmVanishedGroups(fresh, *previous, store, view);
+    if (previous)
+        keepStaleGroups(fresh, *previous);
+    trackMovement(fresh, previous);
+    return fresh;
 }
 
 std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots)

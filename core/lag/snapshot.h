@@ -20,11 +20,9 @@ Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView&
 std::vector<SharedSnapshot> takeSnapshots(std::span<const StoreSpec> stores, const Selector& selector,
                                           ClusterView& view);
 
-/// Where `fresh` failed to read groups that `previous` had, keeps them, marked stale.
-void keepStaleGroups(Snapshot& fresh, const Snapshot& previous);
-
-/// Sets since when each group's offsets have stood still.
-void trackMovement(Snapshot& fresh, const Snapshot* previous);
+/// The whole store again. Groups that it fails to read now are kept from `previous`, marked stale, and
+/// each group learns since when its offsets have stood still.
+Snapshot refreshSnapshot(OffsetStore& store, const Snapshot* previous, ClusterView& view);
 
 /// Each failure and problem, once: a cluster that is down fails every store with the same words.
 std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots);

@@ -50,6 +50,7 @@ struct Watermarks {
     std::optional<Offset> start;
     std::optional<Offset> end;
     std::string error;
+    std::optional<Offset> stable; ///< Where the first open transaction begins, if that was asked for.
 };
 
 /// By topic, then indexed by partition number. A topic that does not exist is absent.

@@ -1,5 +1,7 @@
 #include "core/model/offsets.h"
 
+#include "core/text/words.h"
+
 #include <algorithm>
 
 namespace tidemark {
@@ -9,6 +11,12 @@ static const T* findSorted(const std::vector<T>& items, const auto& wanted, auto
 {
     const auto found = std::ranges::lower_bound(items, wanted, std::less(), member);
     return found != items.end() && (*found).*member == wanted ? &*found : nullptr;
+}
+
+std::string describe(const OffsetKey& key)
+{
+    return fmt::format("{}{}{}:{}", printable(key.group), key.group.empty() ? "" : " on ", key.topic,
+                       key.partition);
 }
 
 const GroupRows* findGroup(const Reading& reading, std::string_view name)

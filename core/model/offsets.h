@@ -98,6 +98,8 @@ struct Reading {
     std::vector<std::string> notes; ///< Worth knowing, but nothing is missing.
 };
 
+/// "billing on orders:2"
+std::string describe(const OffsetKey& key);
 const GroupRows* findGroup(const Reading& reading, std::string_view name);
 const PartitionRow* findRow(const GroupRows& group, std::string_view topic, PartitionId partition);
 const PartitionRow* findRow(const Reading& reading, const OffsetKey& key);

@@ -24,6 +24,15 @@ struct Record {
     Bytes key;
     Bytes value;
     std::span<const Header> headers;
+
+    /// Of its key, value and headers.
+    std::int64_t size() const
+    {
+        auto bytes = key.value_or("").size() + value.value_or("").size();
+        for (const auto& header : headers)
+            bytes += header.name.size() + header.value.value_or("").size();
+        return static_cast<std::int64_t>(bytes);
+    }
 };
 
 struct Range {

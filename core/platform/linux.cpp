@@ -7,8 +7,10 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <pwd.h>
+#include <semaphore.h>
 #include <sys/file.h>
 #include <sys/socket.h>
+#include <thread>
 #include <unistd.h>
 
 namespace tidemark::platform {
@@ -55,6 +57,30 @@ std::string userName()
     std::array<char, 4096> buffer{};
     getpwuid_r(geteuid(), &entry, buffer.data(), buffer.size(), &found);
     return found ? found->pw_name : std::to_string(geteuid());
+}
+
+bool isTerminal(std::FILE* stream)
+{
+    return isatty(fileno(stream)) != 0;
+}
+
+std::stop_token stopOnInterrupt()
+{
+    // A handler may do little more than post a semaphore, so a thread does the rest.
+    static sem_t interrupted;
+    sem_init(&interrupted, 0, 0);
+    struct sigaction action{};
+    action.sa_handler = [](int) { sem_post(&interrupted); };
+    action.sa_flags = SA_RESETHAND | SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    const std::stop_source source;
+    std::thread([source] {
+        while (sem_wait(&interrupted) != 0) {
+        }
+        source.request_stop();
+    }).detach();
+    return source.get_token();
 }
 
 void ignoreBrokenPipes()

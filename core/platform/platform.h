@@ -4,6 +4,7 @@
 
 #include "core/model/wait.h"
 
+#include <cstdio>
 #include <memory>
 #include <string>
 
@@ -24,6 +25,10 @@ void shutDownSocket(int socket);
 std::shared_ptr<void> tryLock(const std::string& path);
 
 std::string userName();
+bool isTerminal(std::FILE* stream);
+
+/// From now on, the first SIGINT or SIGTERM requests this stop, and a second ends the process.
+std::stop_token stopOnInterrupt();
 
 /// Makes a closed pipe or socket an error to handle, not a signal that kills the process.
 void ignoreBrokenPipes();

@@ -17,6 +17,7 @@ struct Profile {
     std::string name; ///< Empty for a connection that was given on the command line.
     KafkaSettings kafka;
     std::string passwordEnv; ///< The variable that holds sasl.password.
+    std::string registry;    ///< A Schema Registry's URL.
     std::vector<StoreSpec> stores;
     Safety safety = Safety::Normal;
     std::string

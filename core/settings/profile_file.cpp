@@ -1,5 +1,6 @@
 #include "core/settings/profile_file.h"
 
+#include "core/decode/schema_registry.h"
 #include "core/settings/folders.h"
 #include "core/text/output.h"
 #include "core/text/words.h"
@@ -55,7 +56,8 @@ Result<> readProfileSetting(Profile& profile, std::string_view key, const toml::
     const std::map<std::string_view, std::string*> texts{{"name", &profile.name},
                                                          {"bootstrap", &profile.kafka.bootstrap},
                                                          {"password_env", &profile.passwordEnv},
-                                                         {"cluster_id", &profile.clusterId}};
+                                                         {"cluster_id", &profile.clusterId},
+                                                         {"schema_registry", &profile.registry}};
     if (key == "kafka")
         return collectProperties(node, "", profile.kafka.properties);
     if (key == "stores") {
@@ -103,6 +105,8 @@ toml::table tableOf(const Profile& profile)
         table.insert("password_env", profile.passwordEnv);
     if (!profile.clusterId.empty())
         table.insert("cluster_id", profile.clusterId);
+    if (!profile.registry.empty())
+        table.insert("schema_registry", withoutPassword(profile.registry));
     if (!mirrors.empty())
         table.insert("mirrors", mirrors);
     if (!kafka.empty())

@@ -222,6 +222,15 @@ bool StoreSpec::hasGroups() const
     return kind == StoreKind::Kafka || layout.has(Slot::Group) || !layout.group.empty();
 }
 
+Result<std::string> StoreSpec::groupFor(const std::string& given) const
+{
+    if (!hasGroups())
+        return "";
+    if (given.empty() && layout.group.empty())
+        return fail(Error::Kind::Usage, "Name the group with --group");
+    return given.empty() ? layout.group : given;
+}
+
 std::string StoreSpec::place() const
 {
     return servers.empty() ? std::string(nameOf(kind)) : fmt::format("{} at {}", nameOf(kind), servers);

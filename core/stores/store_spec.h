@@ -40,6 +40,8 @@ struct StoreSpec {
     /// The password that was typed, else the one in the environment; empty when there is none.
     Result<std::string> secret() const;
     bool hasGroups() const;
+    /// The group that a name, or none, means in this store. Empty where it has no groups.
+    Result<std::string> groupFor(const std::string& given) const;
     /// "Kafka", "Redis at host:6379"
     std::string place() const;
     /// Equal for two strings that name the same cells, however they are spelled.

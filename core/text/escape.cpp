@@ -38,6 +38,22 @@ void appendJsonString(std::string& out, std::string_view text)
     out += '"';
 }
 
+std::string toBase64(std::string_view bytes)
+{
+    return QByteArray::fromRawData(bytes.data(), std::ssize(bytes)).toBase64().toStdString();
+}
+
+void appendJsonBase64(std::string& out, std::string_view bytes)
+{
+    out.append("\"").append(toBase64(bytes)).append("\"");
+}
+
+void appendNumber(std::string& out, std::int64_t number)
+{
+    const fmt::format_int digits(number);
+    out.append(digits.data(), digits.size());
+}
+
 void appendExactCsvCell(std::string& out, std::string_view text)
 {
     // Quoting the empty string keeps it apart from null. Some spreadsheets split on ; and tabs.

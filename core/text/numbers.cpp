@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <cmath>
+
 namespace tidemark {
 
 Result<std::int64_t> parseWhole(std::string_view text, std::string_view noun, bool decimalComma)
@@ -39,6 +41,17 @@ Result<std::int64_t> parseCount(std::string_view text, std::string_view noun, bo
     if (number < 0)
         return fail(Error::Kind::Usage, "the {} {} is negative", noun, number);
     return number;
+}
+
+Result<std::int64_t> parseByteSize(std::string_view text)
+{
+    static const QRegularExpression size(R"(^(\d{1,12}(?:\.\d+)?) ?([kmg]?)b?(?:/s)?$)");
+    const auto match = size.match(qt(text).toLower());
+    const double bytes = match.captured(1).toDouble() *
+                         std::pow(1000, QStringList{"", "k", "m", "g"}.indexOf(match.captured(2)));
+    if (bytes < 1 || bytes > 1e15)
+        return fail(Error::Kind::Usage, "{} is not a size such as 500kB or 5MB", inQuotes(text));
+    return std::llround(bytes);
 }
 
 } // namespace tidemark

@@ -10,4 +10,7 @@ Result<std::int64_t> parseWhole(std::string_view text, std::string_view noun, bo
 /// The same, refusing what is negative.
 Result<std::int64_t> parseCount(std::string_view text, std::string_view noun, bool decimalComma = false);
 
+/// "500", "64kB" or "5MB", in powers of 1,000.
+Result<std::int64_t> parseByteSize(std::string_view text);
+
 } // namespace tidemark

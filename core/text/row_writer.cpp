@@ -14,12 +14,6 @@ static std::size_t displayWidth(std::string_view utf8)
     return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-static void appendNumber(std::string& out, std::int64_t number)
-{
-    const fmt::format_int digits(number);
-    out.append(digits.data(), digits.size());
-}
-
 RowWriter::RowWriter(RowFormat format, std::vector<std::string_view> columns, Output output)
     : m_format(format), m_columns(std::move(columns)), m_output(std::move(output)), m_table(m_columns.size())
 {

@@ -75,6 +75,16 @@ std::string localTime(Timestamp time)
     return withZoneName(inZone(time, Qt::LocalTime));
 }
 
+std::optional<std::string> preciseTime(std::int64_t seconds, std::int64_t fraction, int digits)
+{
+    constexpr std::int64_t firstSecond = -62'135'596'800, lastSecond = 253'402'300'799;
+    if (seconds < firstSecond || seconds > lastSecond || fraction < 0)
+        return std::nullopt;
+    const auto whole =
+        QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC).toString(Qt::ISODate).chopped(1).toStdString();
+    return digits > 0 ? fmt::format("{}.{:0{}}", whole, fraction, digits) : whole;
+}
+
 std::string bothTimes(Timestamp time)
 {
     return inZone(time, Qt::LocalTime).offsetFromUtc() == 0

@@ -3,6 +3,8 @@
 #include "core/model/error.h"
 #include "core/model/wait.h"
 
+#include <optional>
+
 namespace tidemark {
 
 /// "250ms", "6s", "1h30m", "2d", "0", or ISO 8601's "PT15M" and "P1DT2H".
@@ -16,6 +18,8 @@ std::string isoTime(Timestamp time);
 std::string utcTime(Timestamp time);
 /// "2024-05-01 14:00:00.000 CEST"
 std::string localTime(Timestamp time);
+/// "2024-05-01T12:00:00.000123", in UTC with no Z; nothing outside the years 1 to 9999.
+std::optional<std::string> preciseTime(std::int64_t seconds, std::int64_t fraction, int digits);
 /// UTC, then local time where that differs.
 std::string bothTimes(Timestamp time);
 

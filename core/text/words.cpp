@@ -1,9 +1,11 @@
 #include "core/text/words.h"
 
 #include <QByteArrayView>
+#include <QLocale>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <ranges>
 
 namespace tidemark {
@@ -63,11 +65,27 @@ std::string printable(std::string_view bytes)
 
 std::string inQuotes(std::string_view bytes)
 {
-    constexpr std::size_t longest = 80;
-    auto cut = std::min(bytes.size(), longest);
-    while (cut > 0 && cut < bytes.size() && (bytes[cut] & 0xc0) == 0x80)
-        --cut;
-    return fmt::format("\"{}{}\"", printable(bytes.substr(0, cut)), cut < bytes.size() ? "…" : "");
+    const auto start = cutUtf8(bytes, 80);
+    return fmt::format("\"{}{}\"", printable(start), start.size() < bytes.size() ? "…" : "");
+}
+
+std::string_view cutUtf8(std::string_view bytes, std::size_t size)
+{
+    for (int back = 0; back < 3 && size > 0 && size < bytes.size() && (bytes[size] & 0xc0) == 0x80; ++back)
+        --size;
+    return bytes.substr(0, size);
+}
+
+bool containsText(std::string_view whole, std::string_view part)
+{
+    // string_view::find stops at every occurrence of the first byte, which in JSON is often a quote.
+    return part.empty() || (whole.size() >= part.size() &&
+                            memmem(whole.data(), whole.size(), part.data(), part.size()) != nullptr);
+}
+
+std::string byteSize(std::int64_t bytes)
+{
+    return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat).toStdString();
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator)

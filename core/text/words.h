@@ -39,6 +39,11 @@ std::string printable(std::string_view bytes);
 /// printable(), cut short and in quotes, for a message.
 std::string inQuotes(std::string_view bytes);
 bool isUtf8(std::string_view bytes);
+/// At most `size` bytes, without half a character at the end.
+std::string_view cutUtf8(std::string_view bytes, std::size_t size);
+bool containsText(std::string_view whole, std::string_view part);
+/// "1.2 MB", in powers of 1,000.
+std::string byteSize(std::int64_t bytes);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
 

@@ -5,16 +5,17 @@ declare -A debian_packages=(
     [build]="g++ cmake ninja-build ccache mold pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins
         libqt6sql6-sqlite libgl-dev fonts-dejavu-core libzookeeper-st-dev libcli11-dev
         libtomlplusplus-dev libfmt-dev libmimalloc-dev librapidcheck-dev libssl-dev
-        libcurl4-openssl-dev libsasl2-dev libzstd-dev liblz4-dev zlib1g-dev"
+        libcurl4-openssl-dev libsasl2-dev libzstd-dev liblz4-dev zlib1g-dev
+        libre2-dev libprotobuf-dev"
     # redis-tools holds the server's binary; the redis-server package would also start a service.
     [servers]="default-jre-headless maven redis-tools libzookeeper-java openssl python3-venv"
-    [test]="kcat jq tzdata"
+    [test]="kcat jq tzdata protobuf-compiler"
     [lint]="clang-format-19 clang-tidy-19 shellcheck git python3-venv"
     [bench]="time xvfb"
 )
 
 # pkg-config name, conda-forge name, oldest version that works.
-recent_libraries=("rdkafka librdkafka 2.11" "hiredis libhiredis 1.0")
+recent_libraries=("rdkafka librdkafka 2.11" "hiredis libhiredis 1.0" "simdjson simdjson 4.6")
 
 fail() {
     echo "dev: $*" >&2

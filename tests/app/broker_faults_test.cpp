@@ -69,15 +69,13 @@ private slots:
         // Polls on one connection, as the window does. The group must never vanish or change.
         const auto poll = [&] {
             ClusterView view(cluster, {3s});
-            auto fresh = takeSnapshot(*store, {}, view);
-            keepStaleGroups(fresh, last);
-            last = fresh;
+            last = refreshSnapshot(*store, &last, view);
             const auto found = std::ranges::find(last.reading.groups, group, &GroupRows::name);
             if (found == last.reading.groups.end() ||
                 found->topics.at(0).partitions.at(1).stored.offset != 20)
                 qFatal("the group's offsets were lost");
             wasStale |= found->stale;
-            return found->stale ? -1 : *found->membership->coordinator;
+            return found->stale ? -1 : found->membership->coordinator.value_or(-1);
         };
         QCOMPARE(poll(), 2);
         control(2, "kill");

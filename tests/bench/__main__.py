@@ -4,11 +4,11 @@ import argparse
 import os
 import signal
 
-from bench import edits, fleet
+from bench import edits, fleet, logs
 from bench.rig import Rig
 from servers.process import Sandbox
 
-BENCHMARKS = fleet.BENCHMARKS | edits.BENCHMARKS
+BENCHMARKS = fleet.BENCHMARKS | edits.BENCHMARKS | logs.BENCHMARKS
 
 parser = argparse.ArgumentParser(prog="./dev bench")
 parser.add_argument("names", nargs="*", help=f"beginnings of any of: {', '.join(BENCHMARKS)}")

@@ -1,6 +1,7 @@
 """The benchmark's servers and data, each made when it is first needed."""
 
 import functools
+import json
 import random
 
 import redis
@@ -13,6 +14,32 @@ from servers.stores import Redis, ZooKeeper
 
 ROUND_TRIP = 0.040
 GROUPS, TOPICS, PARTITIONS, TOPICS_A_GROUP, RECORDS = 1000, 100, 20, 5, 50
+LOG_TOPIC, LOG_RECORDS, LOG_PARTITIONS = "logs", 3_000_000, 12
+ALARM_REQUEST = "POST /alarmServer/report HTTP/1.1"
+
+
+def log_record(rng, number):
+    """About 360 bytes. Half are alarms, and a fifth of those have the command that the job keeps."""
+    data = {
+        "temperature1": rng.randrange(100),
+        "battery": rng.randrange(100),
+        "run_time": rng.randrange(10**5),
+    }
+    alarm = number % 2 == 0
+    body = {
+        "cmd": "021003" if alarm and rng.random() < 0.2 else "021001",
+        "device_code": f"D{rng.randrange(10**5):05}",
+    }
+    fields = {
+        "remote_addr": f"192.0.2.{rng.randrange(255)}",
+        "request": ALARM_REQUEST if alarm else "GET /health HTTP/1.1",
+    }
+    fields |= {"status": "200", "request_time": f"0.{rng.randrange(1000):03}", "agent": "sensor/2.4"}
+    body = json.dumps([body | {"data": data, "time": 1_700_000_000 + number}], separators=(",", ":"))
+    return json.dumps(
+        {"@timestamp": f"2024-05-01T12:{number % 60:02}:00Z", "@fields": fields, "request_body": body},
+        separators=(",", ":"),
+    )
 
 
 class Rig:
@@ -33,6 +60,21 @@ class Rig:
 
     def far(self, server):
         return (server.relay if server is self.kafka else Relay(server.port, ROUND_TRIP)).address
+
+    @functools.cached_property
+    def logs(self):
+        self.kafka.create_topics({LOG_TOPIC: LOG_PARTITIONS})
+        rng = random.Random(5)
+        producer = Producer(
+            self.kafka.config
+            | {"compression.type": "lz4", "linger.ms": 100, "queue.buffering.max.messages": 0}
+        )
+        for number in range(LOG_RECORDS):
+            producer.produce(LOG_TOPIC, log_record(rng, number), partition=rng.randrange(LOG_PARTITIONS))
+            if number % 10_000 == 0:
+                producer.poll(0)
+        producer.flush()
+        return self.kafka
 
     @functools.cached_property
     def fleet(self):

@@ -128,7 +128,12 @@ class Peer:
             times = [first_time + 1000 * n if first_time else 0 for n in range(records)]
             records = [{"value": f"v{n}", "timestamp": time} for n, time in enumerate(times)]
         settings = {"compression.type": codec, "message.max.bytes": 32 << 20, "enable.idempotence": False}
-        settings |= {"reconnect.backoff.ms": 1, "max.in.flight": 1, "partitioner": "murmur2_random"}
+        settings |= {
+            "reconnect.backoff.ms": 1,
+            "max.in.flight": 1,
+            "queue.buffering.max.messages": 0,
+            "partitioner": "murmur2_random",
+        }
         if transaction:
             settings |= {"transactional.id": f"{topic}-{len(self.transactions)}", "enable.idempotence": True}
         producer, failures = Producer(getattr(self, on).config | settings), []
@@ -235,6 +240,13 @@ class Peer:
     def apache(self, arguments):
         command = [*CONSUMER_GROUPS, "--bootstrap-server", self.kafka.address, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    def serialized(self):
+        from interop import serializers  # slow to import
+
+        url = serializers.start_registry()
+        records = serializers.serialize(url, self.sandbox.folder("protobuf"))
+        return {"url": url} | {name: value.decode("latin-1") for name, value in records.items()}
 
     # Redis and ZooKeeper
 

@@ -1,5 +1,6 @@
 """Live traffic for the demo: producers, and a consumer in each condition that Tidemark shows."""
 
+import contextlib
 import itertools
 import json
 import random
@@ -14,6 +15,7 @@ TOPICS = {"orders": 4, "payments": 3, "page-views": 6, "device.alarms": 2, "audi
 RECORDS_A_TICK = {"orders": 6, "payments": 3, "page-views": 40, "device.alarms": 2, "audit_log": 1}
 TICK = 0.25
 BACKLOG_TICKS = 2400
+BATCH = 200
 BAD_ORDER = {"partition": 2, "tick": 1500, "value": b'{"order": "A-77120", "amount": 19.\xff\xfe'}
 
 
@@ -117,20 +119,22 @@ class Demo:
         """Reads each batch from the stored offset, and fails it whole on a bad record or a lost offset."""
         consumer = self.kafka.consumer("demo-job", **{"auto.offset.reset": "error"})
 
+        def read(partition):
+            consumer.assign([TopicPartition(topic, partition, offsets.load(partition))])
+            batch = consumer.consume(BATCH, 0.1)
+            if any(record.error() for record in batch):
+                raise ValueError("the offset is out of range")
+            for record in batch:
+                json.loads(record.value())
+            return batch
+
         def step():
-            for partition in range(TOPICS[topic]):
+            with contextlib.suppress(ValueError):
                 while not self.stopping.is_set():
-                    consumer.assign([TopicPartition(topic, partition, offsets.load(partition))])
-                    batch = consumer.consume(200, 0.2)
-                    try:
-                        if not batch or any(record.error() for record in batch):
-                            break
-                        for record in batch:
-                            json.loads(record.value())
-                    except ValueError:
-                        break
-                    offsets.save(partition, batch[-1].offset() + 1)
-                    if len(batch) < 200:
+                    batches = [batch for batch in map(read, range(TOPICS[topic])) if batch]
+                    for batch in batches:
+                        offsets.save(batch[-1].partition(), batch[-1].offset() + 1)
+                    if all(len(batch) < BATCH for batch in batches):
                         break
 
         step()

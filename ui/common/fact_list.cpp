@@ -7,6 +7,7 @@ namespace tidemark::ui {
 FactList::FactList() : m_form(form())
 {
     m_form->setVerticalSpacing(space(0.5));
+    m_form->setLabelAlignment(Qt::AlignLeft | Qt::AlignTop);
     setLayout(m_form);
 }
 

@@ -234,6 +234,7 @@ QFormLayout* form()
     layout->setContentsMargins({});
     layout->setHorizontalSpacing(space(2));
     layout->setVerticalSpacing(space(1));
+    layout->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     layout->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     return layout;
 }

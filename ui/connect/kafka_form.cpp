@@ -1,5 +1,6 @@
 #include "ui/connect/kafka_form.h"
 
+#include "core/decode/schema_registry.h"
 #include "core/settings/client_properties.h"
 #include "ui/common/widgets.h"
 
@@ -21,6 +22,7 @@ KafkaForm::KafkaForm(const Profile& profile)
       m_passwordEnv(lineEdit("saslPasswordEnv", tr("or its variable"))),
       m_login(row({m_user, m_password, m_passwordEnv})),
       m_caFile(lineEdit("caFile", tr("A PEM file; the system's authorities if empty"))),
+      m_registry(lineEdit("registry", tr("https://host:8081, if records use one"))),
       m_properties(new QPlainTextEdit), m_status(paragraph())
 {
     setProperty("role", "card");
@@ -43,6 +45,7 @@ KafkaForm::KafkaForm(const Profile& profile)
     m_form->addRow(tr("Mechanism"), m_mechanism);
     m_form->addRow(tr("Login"), m_login);
     m_form->addRow(tr("CA file"), m_caFile);
+    m_form->addRow(tr("Schema registry"), m_registry);
     m_form->addRow(tr("Properties"), m_properties);
     setLayout(column({m_form, m_status}, 1.6));
 
@@ -64,6 +67,7 @@ KafkaForm::KafkaForm(const Profile& profile)
     m_user->setText(take("sasl.username"));
     m_password->setText(take("sasl.password"));
     m_passwordEnv->setText(qt(profile.passwordEnv));
+    m_registry->setText(qt(withoutPassword(profile.registry)));
     m_caFile->setText(take("ssl.ca.location"));
     for (const auto& [name, value] : rest) {
         if (isSecretProperty(name) || value.contains('\n'))
@@ -110,6 +114,10 @@ Result<Profile> KafkaForm::profile() const
     profile.name = textOf(m_name).empty() ? profile.kafka.bootstrap : textOf(m_name);
     profile.safety = static_cast<Safety>(m_safety->currentIndex());
     profile.passwordEnv = textOf(m_passwordEnv);
+    if (textOf(m_registry) != withoutPassword(profile.registry))
+        profile.registry = textOf(m_registry);
+    if (!profile.registry.empty())
+        TRY(SchemaRegistry::open(profile.registry, {}));
     if (profile.kafka.bootstrap != m_original.kafka.bootstrap)
         profile.clusterId.clear();
 

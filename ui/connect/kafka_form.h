@@ -38,6 +38,7 @@ private:
     QLineEdit* m_passwordEnv;
     QLayout* m_login;
     QLineEdit* m_caFile;
+    QLineEdit* m_registry;
     QPlainTextEdit* m_properties;
     Properties m_hiddenSecrets; ///< Secret properties that have no field: kept, never shown.
     QLabel* m_status;

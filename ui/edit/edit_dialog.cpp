@@ -49,7 +49,7 @@ EditDialog::EditDialog(Session& session, const EditRequest& request, QWidget* pa
                       buildButtons()},
                      2, 1.3));
     resize(std::min(space(164), parent->window()->width() - space(4)),
-           std::min(space(88), parent->window()->height() - space(4)));
+           std::min(space(80), parent->window()->height() - space(4)));
 
     m_typingPause.setSingleShot(true);
     m_typingPause.setInterval(250ms);

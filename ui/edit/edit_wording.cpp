@@ -53,6 +53,8 @@ std::vector<Notice> noticesOf(const Preview& preview)
         notices.push_back({Tone::Bad, sentence(preview.policy.permit({}, {}).error().message)});
     if (!preview.members.empty())
         notices.push_back({Tone::Bad, sentence(preview.members)});
+    if (!preview.saved.empty())
+        notices.push_back({Tone::Good, qt(preview.saved)});
     constexpr std::size_t mostWarnings = 4;
     if (!preview.plan.warnings.empty()) {
         const auto& warnings = preview.plan.warnings;

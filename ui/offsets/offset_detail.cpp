@@ -108,7 +108,7 @@ void OffsetDetail::showRow(const RowPath& path, const LagTotal& total)
     m_bar->setVisible(path.row && path.row->end);
     if (path.row && path.row->end)
         m_bar->setPosition(*path.row->start, *path.row->end, path.row->stored.offset);
-    m_commands->setVisible(path.row);
+    m_commands->show();
     m_facts->setFacts(factsOf(path));
 }
 

@@ -15,6 +15,8 @@ OffsetsActions::OffsetsActions(Session& session, OffsetsView& view, QWidget& pag
     : QObject(&page), m_session(session), m_view(view), m_page(page)
 {
     using Kind = Strategy::Kind;
+    m_records = addCommand(&view, "viewRecords", tr("View the next records"), Qt::CTRL | Qt::Key_Return,
+                           [this] { showRecords(); });
     m_reset = addCommand(&view, "reset", tr("Reset…"), Qt::CTRL | Qt::Key_R,
                          [this] { launch(ResetRequest{{Kind::Earliest}}); });
     m_skip =
@@ -55,6 +57,7 @@ void OffsetsActions::enableForSelection()
         action->setEnabled(!ranges.isEmpty());
     for (auto* action : {m_skip, m_type})
         action->setEnabled(single && path.row && path.row->partition);
+    m_records->setEnabled(single && !path.group->topics.empty());
     m_mirror->setEnabled(single && !path.group->name.empty());
     m_mirror->setChecked(single && m_session.profile().mirrors.contains(path.group->name));
 }
@@ -104,6 +107,13 @@ void OffsetsActions::launch(decltype(EditRequest::action) action)
         return emit noticed({Tone::Warning, qt(request.error().message)});
     request->action = std::move(action);
     EditDialog::launch(m_session, *request, &m_page);
+}
+
+void OffsetsActions::showRecords()
+{
+    if (const auto request = selection(); request && !request->scopes.front().topics.empty())
+        emit recordsRequested({request->scopes.front().topics, *Position::parse("stored"), Position(),
+                               request->store, *request->scopes.front().group});
 }
 
 void OffsetsActions::typeOffset()

@@ -20,7 +20,7 @@ OffsetsPage::OffsetsPage(Session& session)
       m_store(comboBox("storeFilter", {tr("All stores")})),
       m_onlyProblems(new QCheckBox(tr("Only problems"))), m_banners(new Banners), m_view(new OffsetsView),
       m_placeholder(new Placeholder(m_view)), m_actions(new OffsetsActions(session, *m_view, *this)),
-      m_detail(new OffsetDetail({m_actions->skip()})), m_summary(label({}, Tone::Muted))
+      m_detail(new OffsetDetail({m_actions->records(), m_actions->skip()})), m_summary(label({}, Tone::Muted))
 {
     m_summary->setObjectName("offsetsSummary");
     m_summary->setMinimumWidth(space(4));
@@ -36,6 +36,7 @@ OffsetsPage::OffsetsPage(Session& session)
     connect(&session, &Session::snapshotsChanged, this, &OffsetsPage::rebuild);
     connect(&session, &Session::editOverwritten, this,
             [this](const QString& text) { m_banners->setNotices(text, {{Tone::Bad, text}}); });
+    connect(m_actions, &OffsetsActions::recordsRequested, this, &OffsetsPage::recordsRequested);
     connect(m_actions, &OffsetsActions::noticed, m_banners, &Banners::announce);
     connect(m_filter, &QLineEdit::textChanged, this, &OffsetsPage::rebuild);
     connect(m_filter, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));

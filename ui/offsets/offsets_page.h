@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/query.h"
 #include "ui/common/job.h"
 #include "ui/outline/outline.h"
 
@@ -30,6 +31,7 @@ public:
 
 signals:
     void editConnectionRequested();
+    void recordsRequested(const tidemark::Span& span);
 
 private:
     QWidget* buildToolbar();

@@ -67,7 +67,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         pill.setWidth(std::min(metrics.horizontalAdvance(cell.text), area.width()) + 2 * space(0.9));
         paintWash(painter, pill.adjusted(0, inset, 0, -inset), colorOf(cell.tone),
                   metrics.height() / 2.0 + 2);
-    } else if (cell.bar > 0.01) {
+    } else if (cell.bar > 0.04) {
         QRectF bar(area.left(), area.bottom() - 3, area.width(), 2.5);
         bar.setLeft(bar.right() - bar.width() * std::min(*cell.bar, 1.0));
         paintWash(painter, bar, colorOf(Tone::Accent), 1, 0.6F);

@@ -110,10 +110,7 @@ void Session::poll()
 void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
 {
     const auto load = [view, store = source.store, previous = source.snapshot](const std::stop_token&) {
-        auto snapshot = takeSnapshot(*store, {}, *view);
-        if (previous)
-            keepStaleGroups(snapshot, *previous);
-        trackMovement(snapshot, previous.get());
+        auto snapshot = refreshSnapshot(*store, previous.get(), *view);
         const auto facts = view->facts();
         auto overwrites = facts ? RecentEdits::load((*facts)->id).overwritten(snapshot, previous.get())
                                 : std::vector<std::string>();

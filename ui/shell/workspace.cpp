@@ -3,6 +3,7 @@
 #include "ui/common/widgets.h"
 #include "ui/journal/journal_page.h"
 #include "ui/offsets/offsets_page.h"
+#include "ui/records/records_page.h"
 #include "ui/session/session.h"
 #include "ui/shell/health_list.h"
 #include "ui/topics/topics_page.h"
@@ -33,14 +34,22 @@ Workspace::Workspace(const Connection& connection, QMenu* connectionMenu)
 
     auto* offsets = new OffsetsPage(*m_session);
     auto* topics = new TopicsPage(*m_session);
+    auto* records = new RecordsPage(*m_session);
     addPage(offsets, "offsets", tr("Offsets"));
     addPage(topics, "topics", tr("Topics"));
+    addPage(records, "records", tr("Records"));
     addPage(new JournalPage(*m_session), "journal", tr("Journal"));
     connect(offsets, &OffsetsPage::editConnectionRequested, this, &Workspace::editConnectionRequested);
     connect(topics, &TopicsPage::offsetsRequested, this, [=, this](NodeId id) {
         showPage(offsets);
         offsets->showNode(id);
     });
+    const auto showRecords = [=, this](const Span& span) {
+        showPage(records);
+        records->showSpan(span);
+    };
+    connect(offsets, &OffsetsPage::recordsRequested, this, showRecords);
+    connect(topics, &TopicsPage::recordsRequested, this, showRecords);
     showPage(offsets);
 }
 

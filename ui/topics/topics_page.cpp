@@ -30,8 +30,17 @@ TopicsPage::TopicsPage(Session& session)
     auto* refresh = addCommand(this, "refreshTopics", tr("Refresh now"), QKeySequence(Qt::Key_F5),
                                [this] { m_session.refresh(); });
     refresh->setIcon(icon("refresh"));
-    auto* toolbar =
-        frame("toolbar", row({{m_filter, 4}, m_internal, stretch, iconButton(refresh)}, 1.2, 1.2));
+    auto* records = addCommand(m_view, "viewTopic", tr("View records"), Qt::CTRL | Qt::Key_Return, [this] {
+        const auto& row = m_outline->rowOf(*m_view->currentNode());
+        emit recordsRequested(
+            {{{std::string(row.topic), row.partition ? std::set{*row.partition} : std::set<PartitionId>()}},
+             *Position::parse("-100")});
+    });
+    records->setEnabled(false);
+    connect(m_view, &OutlineView::selectionUpdated, records,
+            [this, records] { records->setEnabled(m_view->currentNode().has_value()); });
+    auto* toolbar = frame(
+        "toolbar", row({{m_filter, 4}, m_internal, stretch, iconButton(refresh), button(records)}, 1.2, 1.2));
     setLayout(column({toolbar,
                       m_banners,
                       {splitter("topics", Qt::Vertical, m_placeholder, m_readersPlaceholder, space(22)), 1}},

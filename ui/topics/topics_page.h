@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/records/query.h"
 #include "ui/common/job.h"
 #include "ui/topics/topics_outline.h"
 
@@ -25,6 +26,7 @@ public:
 signals:
     /// A row of the Offsets page.
     void offsetsRequested(NodeId id);
+    void recordsRequested(const tidemark::Span& span);
 
 protected:
     void showEvent(QShowEvent* event) override;

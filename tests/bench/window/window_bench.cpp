@@ -1,4 +1,4 @@
-// Drives the real window through a refresh, sorts, filters and scrolling, and prints as JSON how long
+// Drives the real window through the Offsets or the Records page, and prints as JSON how long
 // its event loop was ever held up. `./dev bench` runs it under Xvfb.
 
 #include "app/connection_options.h"
@@ -9,12 +9,15 @@
 #include "ui/shell/workspace.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QHeaderView>
+#include <QLabel>
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QWindow>
 
 #include <ctime>
+#include <sys/resource.h>
 
 using namespace tidemark;
 
@@ -81,12 +84,44 @@ static void exerciseOffsets(ui::MainWindow& window)
     report("cpu percent", 100.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC / 20);
 }
 
+static void exerciseRecords(ui::MainWindow& window, const std::string& topic,
+                            const std::optional<std::string>& search)
+{
+    const auto* status = window.findChild<QLabel*>("recordsStatus");
+    window.findChild<QAction*>("records")->trigger();
+    window.findChild<QComboBox*>("recordsTopics")->setCurrentText(QString::fromStdString(topic));
+    window.findChild<QComboBox*>("recordsFrom")->setCurrentText(search ? "earliest" : "end");
+    window.findChild<QComboBox*>("recordsUntil")->setCurrentText(search ? "end" : "");
+    window.findChild<QLineEdit*>("recordsSearch")->setText(QString::fromStdString(search.value_or("")));
+    std::vector<Millis> times;
+    for (int round = 0; round < (search ? 5 : 1); ++round) {
+        const auto began = Clock::now();
+        window.findChild<QAction*>("read")->trigger();
+        report(search ? "pause searching" : "pause tailing", spinUntil([&] {
+                   return search ? status->text().startsWith("Finished") : since(began) > 10s;
+               }));
+        times.push_back(since(began));
+    }
+    std::ranges::sort(times);
+    if (search)
+        return report("search ms", times[times.size() / 2].count());
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    report("peak after 10 s", usage.ru_maxrss);
+    report("pause tailing", spinUntil([began = Clock::now()] { return since(began) > 20s; }));
+    report("records tailed",
+           status->text().section(" records at", 0, 0).section(' ', -1).remove(',').toLongLong());
+}
+
 int main(int argc, char** argv)
 {
     platform::ignoreBrokenPipes();
     Arguments arguments("tidemark-window-bench", "");
     ConnectionOptions connection;
     connection.addTo(arguments);
+    std::optional<std::string> topic, search;
+    arguments.option("--topic", "TOPIC", topic, "Tail this topic, in place of the Offsets page");
+    arguments.option("--search", "TEXT", search, "Search the topic instead");
     if (const auto status = arguments.parse(argc, argv))
         return *status;
     int programOnly = 1;
@@ -96,6 +131,9 @@ int main(int argc, char** argv)
     window.show();
     spinUntil([&] { return window.windowHandle()->isExposed(); });
     report("visible at", wallClock().time_since_epoch().count());
-    exerciseOffsets(window);
+    if (topic)
+        exerciseRecords(window, *topic, search);
+    else
+        exerciseOffsets(window);
     std::_Exit(0);
 }

@@ -1,0 +1,147 @@
+#include "core/decode/schema_registry.h"
+
+#include "core/decode/avro.h"
+#include "core/decode/protobuf.h"
+#include "core/expr/expression.h"
+#include "core/text/words.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUrl>
+#include <QtEndian>
+#include <curl/curl.h>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t largestRegistryReply = 32 << 20;
+constexpr std::size_t mostReferences = 1000;
+/// Without a pause, every record would wait out the timeout of a registry that is down.
+constexpr Millis pauseAfterOutage = 30s;
+
+Result<QJsonObject> getJson(const std::string& base, const std::string& path, Millis timeout)
+{
+    const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+    std::string body;
+    const curl_write_callback collect = [](char* data, std::size_t, std::size_t size, void* target) {
+        return static_cast<std::string*>(target)->append(data, size).size() > largestRegistryReply ? 0 : size;
+    };
+    curl_easy_setopt(curl.get(), CURLOPT_URL, (base + path).c_str());
+    curl_easy_setopt(curl.get(), CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT_MS, static_cast<long>(timeout.count()));
+    curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, collect);
+    curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &body);
+    const auto registry = "the schema registry at " + withoutPassword(base);
+    if (const auto code = curl_easy_perform(curl.get()); code != CURLE_OK)
+        return fail(Error::Kind::Unreachable, "{}: {}", registry, curl_easy_strerror(code));
+    long status = 0;
+    curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
+    const auto json = QJsonDocument::fromJson(QByteArray::fromStdString(body)).object();
+    if (status == 200 && json["schema"].isString())
+        return json;
+    if (status == 404)
+        return fail(Error::Kind::Failed, "{} has no {}", registry, path);
+    return fail(status == 401 || status == 403 ? Error::Kind::Denied : Error::Kind::Unreachable,
+                "{} answered HTTP {} with no schema", registry, status);
+}
+
+struct References {
+    ByName<std::string> byName;
+    std::vector<std::string> inOrder; ///< Each after those that it needs.
+};
+
+Result<> collectReferences(const QJsonObject& schema, const std::string& base, Millis timeout,
+                           References& found)
+{
+    for (const auto references = schema["references"].toArray(); const QJsonValue reference : references) {
+        const auto [entry, added] = found.byName.try_emplace(reference["name"].toString().toStdString());
+        if (!added)
+            continue;
+        if (found.byName.size() > mostReferences)
+            return fail(Error::Kind::Failed, "the schema has over {} references", mostReferences);
+        const auto subject = QUrl::toPercentEncoding(reference["subject"].toString()).toStdString();
+        const auto referenced = TRY(getJson(
+            base, fmt::format("/subjects/{}/versions/{}?deleted=true", subject, reference["version"].toInt()),
+            timeout));
+        TRY(collectReferences(referenced, base, timeout, found));
+        found.inOrder.push_back(entry->second = referenced["schema"].toString().toStdString());
+    }
+    return {};
+}
+
+} // namespace
+
+std::optional<Frame> unframe(std::string_view bytes)
+{
+    if (bytes.size() < 5 || bytes.front() != 0)
+        return std::nullopt;
+    return Frame{qFromBigEndian<quint32>(bytes.data() + 1), bytes.substr(5)};
+}
+
+std::string withoutPassword(const std::string& url)
+{
+    return QUrl(qt(url)).toString(QUrl::RemovePassword).toStdString();
+}
+
+Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::open(const std::string& url, Millis timeout)
+{
+    const QUrl parsed(qt(url));
+    if (!parsed.isValid() || parsed.host().isEmpty() ||
+        (parsed.scheme() != "http" && parsed.scheme() != "https"))
+        return fail(Error::Kind::Usage, "The schema registry's address must be like https://host:8081");
+    auto registry = std::make_shared<SchemaRegistry>();
+    registry->m_url = url.substr(0, url.find_last_not_of('/') + 1);
+    registry->m_timeout = timeout;
+    return registry;
+}
+
+Result<SchemaRegistry::Decode> SchemaRegistry::fetch(std::uint32_t id) const
+{
+    const auto json = TRY(getJson(m_url, fmt::format("/schemas/ids/{}", id), m_timeout));
+    const auto type = json["schemaType"].toString("AVRO");
+    if (type == "JSON") {
+        return [](std::string_view bytes, std::string& out) -> Result<> {
+            const auto problem = jsonProblem(out = bytes);
+            return problem.empty() ? Result<>() : fail(Error::Kind::Failed, "{}", problem);
+        };
+    }
+    References references;
+    TRY(collectReferences(json, m_url, m_timeout, references));
+    const auto text = json["schema"].toString().toStdString();
+    if (type == "PROTOBUF")
+        return std::bind_front(&ProtobufSchema::decodeIndexed,
+                               TRY(ProtobufSchema::parse(text, references.byName)));
+    references.inOrder.push_back(text);
+    return std::bind_front(&AvroSchema::decode, TRY(AvroSchema::parse(references.inOrder)));
+}
+
+Result<> SchemaRegistry::decode(const Frame& frame, std::string& out)
+{
+    const Result<Decode>* schema = nullptr;
+    {
+        const std::shared_lock lock(m_mutex);
+        const auto found = m_schemas.find(frame.schemaId);
+        schema = found == m_schemas.end() ? nullptr : &found->second;
+    }
+    if (!schema) {
+        const std::scoped_lock lock(m_mutex);
+        if (!m_schemas.contains(frame.schemaId)) {
+            if (m_outage && Clock::now() < m_retryAt)
+                return std::unexpected(*m_outage);
+            auto fetched = fetch(frame.schemaId);
+            if (!fetched && (fetched.error().kind == Error::Kind::Unreachable ||
+                             fetched.error().kind == Error::Kind::Denied)) {
+                m_retryAt = Clock::now() + pauseAfterOutage;
+                return std::unexpected(*(m_outage = fetched.error()));
+            }
+            m_schemas.emplace(frame.schemaId, std::move(fetched));
+        }
+        schema = &m_schemas.at(frame.schemaId);
+    }
+    if (!*schema)
+        return fail(Error::Kind::Failed, "schema {}: {}", frame.schemaId, schema->error().message);
+    return (**schema)(frame.payload, out);
+}
+
+} // namespace tidemark

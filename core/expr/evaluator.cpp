@@ -1,0 +1,256 @@
+#include "core/expr/syntax.h"
+#include "core/expr/value.h"
+#include "core/text/escape.h"
+#include "core/text/words.h"
+
+#include <re2/re2.h>
+
+namespace tidemark::expr {
+namespace {
+
+using Kind = Value::Kind;
+
+/// Text that is parsed at most once a record, and only if it is needed.
+struct LazyDocument {
+    Document document;
+    std::uint64_t parsedFor = 0;
+    simdjson::error_code error = simdjson::SUCCESS;
+    Value root;
+};
+
+class TreeEvaluator final : public Evaluator {
+public:
+    explicit TreeEvaluator(const Expressions& expressions)
+        : m_program(programOf(expressions) ? programOf(expressions) : std::make_shared<Program>()),
+          m_calls(m_program->jsonCalls.size())
+    {
+    }
+
+    void load(const Record& record, bool keyIsJson) override
+    {
+        m_record = &record;
+        m_keyIsJson = keyIsJson;
+        m_metNonJson = false;
+        ++m_serial;
+    }
+
+    bool matches() override { return !m_program->where || test(*m_program->where); }
+
+    void select(std::string& out) override
+    {
+        char separator = '{';
+        for (const auto& [name, node] : m_program->select) {
+            out += std::exchange(separator, ',');
+            appendJsonString(out, name);
+            out += ':';
+            appendJson(out, evaluate(node));
+        }
+        out += '}';
+    }
+
+    std::vector<std::optional<std::string>> fields() override
+    {
+        std::vector<std::optional<std::string>> texts;
+        for (const auto& node : m_program->select | std::views::values) {
+            const auto value = evaluate(node);
+            auto& text = texts.emplace_back();
+            if (value.kind == Kind::Text)
+                text = value.text;
+            else if (!value.missing())
+                appendJson(text.emplace(), value);
+        }
+        return texts;
+    }
+
+    bool metNonJson() const override { return m_metNonJson; }
+
+    std::string valueProblem() override
+    {
+        parsed(m_value, m_record->value);
+        return describeJsonError(m_value.error);
+    }
+
+private:
+    const Value& parsed(LazyDocument& lazy, Bytes text) const
+    {
+        if (std::exchange(lazy.parsedFor, m_serial) != m_serial) {
+            Element root;
+            lazy.error = text ? lazy.document.parse(*text).get(root) : simdjson::SUCCESS;
+            lazy.root = !text ? Value{Kind::Null} : lazy.error ? Value() : Value::of(root);
+        }
+        return lazy.root;
+    }
+
+    static bool isRaw(const Node& node) { return node.op == Op::Key || node.op == Op::Value; }
+    Bytes rawOf(const Node& node) const { return node.op == Op::Key ? m_record->key : m_record->value; }
+    const Value& jsonOf(const Node& node)
+    {
+        return parsed(node.op == Op::Key ? m_key : m_value, rawOf(node));
+    }
+
+    /// What a path steps into. Text that is not JSON has no paths.
+    Value container(const Node& node)
+    {
+        if (!isRaw(node))
+            return evaluate(node);
+        const auto& json = jsonOf(node);
+        m_metNonJson |= node.op == Op::Value && json.missing();
+        return json;
+    }
+
+    /// A whole key or value is JSON or text, whichever it is compared with: key == "7" and key == 7 both
+    /// hold.
+    Value operand(const Node& node, bool againstText)
+    {
+        if (!isRaw(node))
+            return evaluate(node);
+        const auto raw = rawOf(node);
+        const bool quoted = raw && raw->starts_with('"') && (node.op == Op::Value || m_keyIsJson);
+        return (againstText && !quoted) || jsonOf(node).missing() ? Value::ofText(raw) : jsonOf(node);
+    }
+
+    Value header(std::string_view name) const
+    {
+        const auto headers = m_record->headers | std::views::reverse;
+        const auto found = std::ranges::find(headers, name, &Header::name);
+        return found == headers.end() ? Value() : Value::ofText(found->value);
+    }
+
+    static Value literalValue(const Literal& literal)
+    {
+        return std::visit(
+            []<class T>(const T& value) {
+                if constexpr (std::is_same_v<T, std::string>)
+                    return Value::ofText(value);
+                else if constexpr (std::is_same_v<T, bool>)
+                    return Value::ofBool(value);
+                else if constexpr (std::is_arithmetic_v<T>)
+                    return Value{Kind::Number, static_cast<long double>(value)};
+                else
+                    return Value{Kind::Null};
+            },
+            literal);
+    }
+
+    Value evaluate(const Node& node)
+    {
+        const auto number = [](std::int64_t value) {
+            return Value{Kind::Number, static_cast<long double>(value)};
+        };
+        switch (node.op) {
+        case Op::Literal: return literalValue(node.literal);
+        case Op::Key: return operand(node, !m_keyIsJson);
+        case Op::Value: return operand(node, false);
+        case Op::Headers: return {Kind::Headers};
+        case Op::Topic: return Value::ofText(m_record->topic);
+        case Op::Partition: return number(m_record->partition);
+        case Op::Offset: return number(m_record->offset);
+        case Op::Timestamp:
+            return m_record->timestamp ? number(m_record->timestamp->time_since_epoch().count()) : Value();
+        case Op::Member: {
+            const auto parent = container(node.operands[0]);
+            const auto& name = std::get<std::string>(node.literal);
+            return parent.kind == Kind::Headers ? header(name) : parent.member(name);
+        }
+        case Op::Index: return container(node.operands[0]).item(std::get<std::int64_t>(node.literal));
+        case Op::Json: {
+            const auto inner = container(node.operands[0]);
+            return inner.kind == Kind::Text ? parsed(m_calls[node.slot], inner.text) : inner;
+        }
+        default: return Value::ofBool(test(node));
+        }
+    }
+
+    bool test(const Node& node)
+    {
+        const auto holds = [this](const Node& operand) { return test(operand); };
+        switch (node.op) {
+        case Op::And: return std::ranges::all_of(node.operands, holds);
+        case Op::Or: return std::ranges::any_of(node.operands, holds);
+        case Op::Not: return !test(node.operands[0]);
+        case Op::Exists:
+            return isRaw(node.operands[0]) ? rawOf(node.operands[0]).has_value()
+                                           : !evaluate(node.operands[0]).missing();
+        case Op::Contains: return contains(node.operands[0], node.operands[1]);
+        case Op::Matches: {
+            const auto subject = operand(node.operands[0], true);
+            return subject.kind == Kind::Text &&
+                   RE2::PartialMatch({subject.text.data(), subject.text.size()}, *node.pattern);
+        }
+        case Op::In:
+            if (const auto& list = node.operands[1]; list.op == Op::List)
+                return std::ranges::any_of(list.operands, [&](const Node& item) {
+                    return compare(Op::Equal, node.operands[0], item);
+                });
+            return contains(node.operands[1], node.operands[0]);
+        case Op::Equal:
+        case Op::NotEqual:
+        case Op::Less:
+        case Op::LessOrEqual:
+        case Op::Greater:
+        case Op::GreaterOrEqual: return compare(node.op, node.operands[0], node.operands[1]);
+        default: return evaluate(node).truthy();
+        }
+    }
+
+    bool compare(Op op, const Node& leftNode, const Node& rightNode)
+    {
+        Value left, right;
+        if (isRaw(leftNode)) {
+            right = operand(rightNode, true);
+            left = operand(leftNode, right.kind == Kind::Text);
+        } else {
+            left = evaluate(leftNode);
+            right = operand(rightNode, left.kind == Kind::Text);
+        }
+        switch (op) {
+        case Op::Equal: return equal(left, right);
+        case Op::NotEqual: return !left.missing() && !right.missing() && !equal(left, right);
+        case Op::Less: return std::is_lt(order(left, right));
+        case Op::LessOrEqual: return std::is_lteq(order(left, right));
+        case Op::Greater: return std::is_gt(order(left, right));
+        default: return std::is_gteq(order(left, right));
+        }
+    }
+
+    bool contains(const Node& wholeNode, const Node& partNode)
+    {
+        const auto part = operand(partNode, true);
+        const auto whole = operand(wholeNode, part.kind == Kind::Text);
+        if (whole.kind == Kind::Array || part.kind != Kind::Text)
+            return whole.hasItem(part);
+        if (whole.kind == Kind::Text)
+            return containsText(whole.text, part.text);
+        return !(whole.kind == Kind::Headers ? header(part.text) : whole.member(part.text)).missing();
+    }
+
+    void appendJson(std::string& out, const Value& value) const
+    {
+        if (value.kind != Kind::Headers)
+            return value.appendJson(out);
+        out += '{';
+        for (const auto& [name, text] : m_record->headers) {
+            out += out.ends_with('{') ? "" : ",";
+            appendJsonString(out, name);
+            out += ':';
+            Value::ofText(text).appendJson(out);
+        }
+        out += '}';
+    }
+
+    std::shared_ptr<const Program> m_program;
+    const Record* m_record = nullptr;
+    bool m_keyIsJson = false;
+    bool m_metNonJson = false;
+    std::uint64_t m_serial = 0;
+    LazyDocument m_key, m_value;
+    std::vector<LazyDocument> m_calls;
+};
+
+} // namespace
+} // namespace tidemark::expr
+
+std::unique_ptr<tidemark::Evaluator> tidemark::Evaluator::create(const Expressions& expressions)
+{
+    return std::make_unique<expr::TreeEvaluator>(expressions);
+}

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/model/error.h"
+#include "core/model/record.h"
+
+#include <memory>
+
+namespace tidemark {
+
+namespace expr {
+struct Program;
+} // namespace expr
+
+/// A compiled --where and --select, either of which may be empty. Threads can share it.
+class Expressions {
+public:
+    /// An error names the option and points at its column.
+    static Result<Expressions> compile(std::string_view where, std::string_view select);
+
+    bool filters() const;
+    bool selects() const;
+    bool usesHeaders() const;
+    /// Whether some path leads into the value, which must then be JSON.
+    bool entersValue() const;
+
+private:
+    friend class Evaluator;
+    std::shared_ptr<const expr::Program> m_program;
+};
+
+/// Runs expressions on one record at a time, for one thread.
+class Evaluator {
+public:
+    static std::unique_ptr<Evaluator> create(const Expressions& expressions);
+    virtual ~Evaluator() = default;
+
+    /// The record's key and value are text or JSON, already decoded. With `keyIsJson`, the key is
+    /// selected as JSON and not as text. The record must outlive the calls below.
+    virtual void load(const Record& record, bool keyIsJson = false) = 0;
+    virtual bool matches() = 0;
+    /// Appends the selected fields as one JSON object.
+    virtual void select(std::string& out) = 0;
+    /// Each selected field as a person would read it: text without its quotes, nothing if missing.
+    virtual std::vector<std::optional<std::string>> fields() = 0;
+    /// Whether the expressions have entered this record's value and found that it is not JSON.
+    virtual bool metNonJson() const = 0;
+    /// Why the value is not JSON; empty if it is.
+    virtual std::string valueProblem() = 0;
+
+protected:
+    static const std::shared_ptr<const expr::Program>& programOf(const Expressions& expressions)
+    {
+        return expressions.m_program;
+    }
+};
+
+/// Why the text is not JSON; empty if it is.
+std::string jsonProblem(std::string_view text);
+
+struct JsonChild {
+    std::string name; ///< A member's name, or an index.
+    std::string step; ///< As an expression spells it: .name, ["a b"] or [0].
+    std::string json;
+    std::string summary; ///< A scalar's JSON, or a container's size.
+    bool container = false;
+};
+
+/// The first `most` members or elements of an object or array, in their own order.
+std::vector<JsonChild> jsonChildren(std::string_view json, std::size_t most);
+/// What a JSON string holds.
+std::string jsonText(std::string_view json);
+
+} // namespace tidemark

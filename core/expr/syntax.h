@@ -1,0 +1,71 @@
+#pragma once
+
+// Internal to core/expr.
+
+#include "core/model/error.h"
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+namespace re2 {
+class RE2;
+} // namespace re2
+
+namespace tidemark::expr {
+
+enum class Op {
+    Literal,
+    Key,
+    Value,
+    Headers,
+    Topic,
+    Partition,
+    Offset,
+    Timestamp,
+    Member,
+    Index,
+    Json,
+    Exists,
+    List,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Contains,
+    Matches,
+    In,
+    And,
+    Or,
+    Not,
+};
+
+using Literal = std::variant<std::nullptr_t, bool, std::int64_t, std::uint64_t, double, std::string>;
+
+struct Node {
+    Op op = Op::Literal;
+    std::vector<Node> operands;
+    Literal literal; ///< Also a member's name or an index.
+    std::shared_ptr<const re2::RE2> pattern;
+    std::size_t slot = 0; ///< Which parsed document a json() call keeps its result in.
+
+    bool operator==(const Node& other) const
+    {
+        return op == other.op && literal == other.literal && operands == other.operands;
+    }
+};
+
+struct Program {
+    std::optional<Node> where;
+    std::vector<std::pair<std::string, Node>> select;
+    std::vector<Node> jsonCalls; ///< The argument of each distinct json(), by slot.
+    bool usesHeaders = false;
+    bool entersValue = false;
+};
+
+Result<> parseWhere(std::string_view text, Program& program);
+Result<> parseSelect(std::string_view text, Program& program);
+
+} // namespace tidemark::expr

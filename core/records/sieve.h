@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/decode/decoder.h"
+#include "core/expr/expression.h"
+#include "core/records/match.h"
+#include "core/records/query.h"
+
+namespace tidemark {
+
+/// A compiled search. Threads share it, and each runs it through a Sieve of its own.
+struct Filter {
+    Search search;
+    Expressions expressions;
+    std::shared_ptr<const Decoder> keyDecoder, valueDecoder;
+    std::optional<Timestamp> notBefore, before;
+    /// Counts a value that is not JSON as undecodable whenever the expressions enter it, as a job must.
+    bool strict = false;
+
+    static Result<Filter> compile(const Search& search, Millis timeout);
+    static Result<Filter> compile(const Query& query, Millis timeout);
+    bool needsHeaders() const { return !search.grep.empty() || expressions.usesHeaders(); }
+};
+
+/// decode → filter → select, for one thread.
+class Sieve {
+public:
+    struct Tally {
+        std::int64_t undecodable = 0;
+        std::int64_t notJson = 0;
+        std::string firstFailure;
+    };
+
+    /// The filter must outlive it.
+    explicit Sieve(const Filter& filter)
+        : m_filter(filter), m_evaluator(Evaluator::create(filter.expressions))
+    {
+    }
+
+    /// Null unless the record matches. Valid until the next call.
+    const Match* sift(const Record& record);
+    /// Why the last record could not be decoded, whether it matched or not; null if it could.
+    const Error* failure() const { return m_failure ? &*m_failure : nullptr; }
+    /// What has been met since the last call.
+    Tally takeTally() { return std::exchange(m_tally, {}); }
+
+private:
+    struct Part {
+        std::string decoded;
+        std::string error;
+    };
+
+    bool decode(const Decoder& decoder, Bytes& bytes, Part& part, std::string_view name);
+    void noteFailure(std::string_view name, const Error& error, Part& part);
+    bool hasText(std::string_view text) const;
+
+    const Filter& m_filter;
+    std::unique_ptr<Evaluator> m_evaluator;
+    Match m_match;
+    Record m_decoded;
+    Part m_key, m_value;
+    std::string m_selection;
+    std::optional<Error> m_failure;
+    Tally m_tally;
+};
+
+} // namespace tidemark

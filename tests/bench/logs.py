@@ -1,0 +1,109 @@
+"""Searching 3 million log records, in the CLI and in the window."""
+
+import hashlib
+import shlex
+import subprocess
+
+from bench.fleet import drive_window
+from bench.rig import ALARM_REQUEST, LOG_TOPIC
+from bench.timing import CLI, Contender, franz, race
+
+# The ZooKeeper reference job.
+WHERE = f'value["@fields"].request == "{ALARM_REQUEST}" and json(value.request_body)[0].cmd == "021003"'
+FIELDS = {
+    "device_code": "device_code",
+    "temperature1": "data.temperature1",
+    "battery": "data.battery",
+    "run_time": "data.run_time",
+    "time": "time",
+}
+SELECT = ", ".join(f"json(value.request_body)[0].{path}" for path in FIELDS.values())
+JQ = (
+    f'select(.["@fields"].request == "{ALARM_REQUEST}") | (.request_body | fromjson)[0] | select(.cmd == "021003") | '
+    + "{"
+    + ", ".join(f"{name}: .{path}" for name, path in FIELDS.items())
+    + "}"
+)
+TEXT = "021003"
+
+
+def lines(output):
+    found = sorted(output.read_bytes().splitlines())
+    return found and hashlib.sha256(b"\n".join(found)).digest()
+
+
+def kcat(brokers, *more):
+    tuning = ["fetch.wait.max.ms=10", "queued.min.messages=10000000", "queued.max.messages.kbytes=2097151"]
+    return shlex.join(
+        ["kcat", "-C", "-q", "-e", "-b", brokers, "-t", LOG_TOPIC, *(f"-X{t}" for t in tuning), *more]
+    )
+
+
+def pipeline(name, command, runs, digest=lines):
+    return Contender(name, ["bash", "-o", "pipefail", "-c", command], digest, runs)
+
+
+def tail(brokers, *search):
+    return Contender(
+        "Tidemark",
+        [CLI, "tail", "-b", brokers, "--topic", LOG_TOPIC, "--from=earliest", "--until=end", *search],
+        lines,
+    )
+
+
+def search(rig):
+    near = rig.logs.address
+    for where, brokers in (("", near), (", far", rig.far(rig.kafka))):
+        race(
+            "Logs, text search" + where,
+            rig.folder,
+            tail(brokers, "--grep", TEXT),
+            (pipeline("tuned kcat | grep", f"{kcat(brokers)} | grep -F {TEXT}", 3), None if where else 2),
+            (
+                Contender(
+                    "a bare franz-go loop", [franz(rig.folder, "search"), brokers, LOG_TOPIC, TEXT], lines
+                ),
+                None if where else 1,
+            ),
+        )
+
+
+def select(rig):
+    brokers = rig.logs.address
+    theirs = pipeline("tuned kcat | jq", f"{kcat(brokers)} | jq -c {shlex.quote(JQ)}", 1)
+    race(
+        "Logs, filter and select",
+        rig.folder,
+        tail(brokers, "--where", WHERE, "--select", SELECT),
+        (theirs, 12),
+    )
+
+
+def window(rig):
+    brokers = rig.logs.address
+    command = tail(brokers, "--grep", TEXT)
+    for _ in range(5):
+        command.run(rig.folder)
+    figures = drive_window(rig, ["-b", brokers, "--search", TEXT, "--topic", LOG_TOPIC])
+    print(
+        f"Window, text search: {figures['search ms'] / 1000:.3f} s, {figures['search ms'] / 1000 / command.median:.2f} times the CLI (target 1.2)"
+    )
+    print(
+        f"    {figures['kilobytes'] / 1024:.0f} MB; longest pause {figures['pause searching']} ms (target 50)"
+    )
+
+    rig.kafka.create_topics({"firehose": 4})
+    record = '{"text": "' + "x" * 300 + '"}'
+    flood = f"yes {shlex.quote(record)} | timeout 32 kcat -P -b {brokers} -t firehose -z lz4"
+    with subprocess.Popen(["bash", "-c", flood]):
+        figures = drive_window(rig, ["-b", brokers, "--topic", "firehose"])
+    print(
+        f"Window, tailing one producer for 30 s: {figures['records tailed'] / 30:,.0f} records a second; longest pause {figures['pause tailing']} ms (target 50)"
+    )
+    print(
+        f"    peak memory {figures['peak after 10 s'] / 1024:.0f} MB after 10 s, {figures['kilobytes'] / 1024:.0f} MB after 30 s",
+        flush=True,
+    )
+
+
+BENCHMARKS = {"logs-search": search, "logs-select": select, "logs-window": window}

@@ -1,0 +1,43 @@
+#include "ui/records/shown_record.h"
+
+#include "core/expr/expression.h"
+
+namespace tidemark::ui {
+
+ShownRecord::ShownRecord(const Match& match)
+    : kept(match), jsonProblem(match.value ? tidemark::jsonProblem(*match.value) : "")
+{
+}
+
+std::string_view ShownRecord::problem(bool mostlyJson) const
+{
+    const auto& match = kept.match();
+    if (!match.valueError.empty() || !match.keyError.empty())
+        return match.valueError.empty() ? match.keyError : match.valueError;
+    return mostlyJson ? std::string_view(jsonProblem) : std::string_view();
+}
+
+std::size_t RecordQueue::excess() const
+{
+    std::size_t count = 0;
+    for (auto bytes = m_bytes;
+         count + 1 < m_rows.size() && (m_rows.size() - count > m_mostRows || bytes > m_mostBytes);)
+        bytes -= m_rows[count++]->kept.memory();
+    return count;
+}
+
+void RecordQueue::push(SharedRecord record)
+{
+    m_bytes += record->kept.memory();
+    m_rows.push_back(std::move(record));
+}
+
+SharedRecord RecordQueue::pop()
+{
+    auto record = std::move(m_rows.front());
+    m_rows.pop_front();
+    m_bytes -= record->kept.memory();
+    return record;
+}
+
+} // namespace tidemark::ui
