@@ -19,5 +19,9 @@ foreach(source IN LISTS suites)
     add_test(NAME ${suite} COMMAND tidemark-tests ${suite})
 endforeach()
 
+set(python "${PROJECT_SOURCE_DIR}/.deps/venv/bin/python")
+add_test(NAME crash_test COMMAND "${python}" -m interop.crash --kills 10 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+add_test(NAME takeover_test COMMAND "${python}" -m interop.takeover WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
 add_executable(tidemark-window-bench bench/window/window_bench.cpp)
 target_link_libraries(tidemark-window-bench PRIVATE tidemark_ui tidemark_arguments tidemark_allocator)

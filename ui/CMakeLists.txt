@@ -7,5 +7,5 @@ target_precompile_headers(tidemark_ui PRIVATE ${TIDEMARK_COMMON_HEADERS} <QAppli
     <QPushButton> <QSplitter> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)
 
 set(resource_folder "${PROJECT_SOURCE_DIR}/resources")
-file(GLOB resources CONFIGURE_DEPENDS "${resource_folder}/icons/*" "${resource_folder}/themes/*")
+file(GLOB resources CONFIGURE_DEPENDS "${resource_folder}/*/*")
 qt_add_resources(tidemark_ui resources PREFIX / BASE "${resource_folder}" FILES ${resources})

@@ -18,14 +18,6 @@ void note(std::string_view message)
         std::fputs((printable(line) + '\n').c_str(), stderr);
 }
 
-Result<StoreSpec> onlyStore(const Profile& profile)
-{
-    if (profile.stores.size() == 1)
-        return profile.stores.front();
-    return fail(Error::Kind::Usage, "Choose one store with --store: {}",
-                fmt::join(profile.stores | std::views::transform(&StoreSpec::text), " or "));
-}
-
 RowFormat rowFormat(std::string_view name)
 {
     return name == "json" ? RowFormat::Json : name == "csv" ? RowFormat::Csv : RowFormat::Table;

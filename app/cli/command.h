@@ -26,7 +26,6 @@ private:
 
 /// A line on standard error.
 void note(std::string_view message);
-Result<StoreSpec> onlyStore(const Profile& profile);
 RowFormat rowFormat(std::string_view name);
 
 std::unique_ptr<Command> offsetsCommand();
@@ -37,6 +36,9 @@ std::unique_ptr<Command> undoCommand();
 std::unique_ptr<Command> applyCommand();
 std::unique_ptr<Command> journalCommand();
 std::unique_ptr<Command> tailCommand();
+std::unique_ptr<Command> runCommand();
+std::unique_ptr<Command> replayCommand();
+std::unique_ptr<Command> produceCommand();
 std::unique_ptr<Command> profilesCommand();
 
 } // namespace tidemark::cli

@@ -8,6 +8,8 @@
 #include "core/text/times.h"
 #include "core/text/words.h"
 
+#include <QFile>
+
 namespace tidemark::cli {
 
 void EditCommand::declare(Arguments& arguments)
@@ -16,7 +18,8 @@ void EditCommand::declare(Arguments& arguments)
     arguments.flag("--dry-run", m_dryRun, "Only preview (the default)");
     arguments.flag("--execute", m_execute, "Write the offsets");
     arguments.option("--save-plan", "FILE", m_savePlan, "Save the previewed numbers, for `apply`");
-    arguments.option("--save-skipped", "FILE", m_saveSkipped, "First save the records that the edit skips");
+    arguments.option("--save-skipped", "FILE", m_saveSkipped,
+                     "With --execute, first save the records that the edit skips to a new file");
     arguments.option("--observe", "DURATION", m_observe, "Refuse if the offsets move within this time (6s)");
     arguments.flag("--when-stopped", m_whenStopped, "With --execute, wait for the group to stop first");
     arguments.option("--reason", "TEXT", m_reason, "Why, for the journal");
@@ -34,7 +37,7 @@ void EditCommand::declareScope(Arguments& arguments)
 
 Result<EditRequest> EditCommand::scopedRequest(const Profile& profile) const
 {
-    EditRequest request{.store = TRY(onlyStore(profile))};
+    EditRequest request{.store = TRY(profile.onlyStore())};
     const auto topics = TRY(TopicChoice::parseAll(m_topics));
     if (m_allGroups && !m_groups.empty())
         return fail(Error::Kind::Usage, "Give --group or --all-groups, not both");
@@ -55,21 +58,29 @@ Result<Exit> EditCommand::run()
     const auto connection = TRY(connect());
     auto edit = TRY(request(connection.profile));
     edit.replaceUnreadable = m_replaceUnreadable;
-    edit.saveSkippedTo = m_saveSkipped.value_or("");
-    auto preview = TRY(previewEdit(edit, connection, !m_export && !m_whenStopped));
+    if (m_saveSkipped && QFile::exists(qt(*m_saveSkipped)))
+        return fail(Error::Kind::Usage,
+                    "{} exists, and may hold records from an earlier skip; name a new file", *m_saveSkipped);
+    edit.saveSkippedTo = m_execute && !m_whenStopped ? m_saveSkipped.value_or("") : "";
+    auto planned = previewEdit(edit, connection, !m_export && !m_whenStopped);
+    if (!planned && planned.error().kind == Error::Kind::Moved &&
+        std::holds_alternative<UndoRequest>(edit.action))
+        planned.error().message += ": add --rewind";
+    auto preview = TRY(std::move(planned));
     std::ignore = rememberClusterId(preview.connection.profile, preview.plan.clusterId);
     if (m_whenStopped) {
         TRY(preview.policy.permit(preview.plan.namesToConfirm(), m_confirmed));
         note("Waiting for the group to stop. Nothing has been written; Ctrl-C gives up.");
         TRY(waitUntilStopped(preview.plan, preview.connection, observe));
+        edit.saveSkippedTo = m_saveSkipped.value_or("");
         preview = TRY(previewEdit(edit, connection, !m_export));
     }
 
     const auto& plan = preview.plan;
-    note(fmt::format("Plan: {} in {}; {}.", plan.action, plan.store.place(), plan.effect()));
+    note(fmt::format("Plan: {}, writing to {}; {}.", plan.action, plan.store.place(), plan.effect()));
     for (const auto& warning : plan.warnings)
         note("Note: " + warning);
-    note(preview.saved);
+    note(plan.saved);
     if (m_execute)
         return execute(preview, observe);
 

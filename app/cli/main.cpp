@@ -37,6 +37,9 @@ int main(int argc, char** argv)
         {"apply", "Apply a plan saved by --save-plan", applyCommand()},
         {"journal", "List the edits that were made", journalCommand()},
         {"tail", "Read, search and export records", tailCommand()},
+        {"replay", "Copy a range of records to another topic or cluster", replayCommand()},
+        {"produce", "Write one record, or load an export", produceCommand()},
+        {"run", "Run a batch consumer that commits as it processes", runCommand()},
         {"profiles", "List, save or remove saved connections", profilesCommand()},
     };
     Arguments arguments("tidemark-cli", "Kafka consumers' offsets and lag, wherever they are kept");

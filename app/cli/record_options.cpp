@@ -27,6 +27,53 @@ Search SearchOptions::over(Search search, const Profile& profile) const
             profile.registry};
 }
 
+static Result<Position> positionIn(std::string_view option, std::string_view text)
+{
+    auto position = Position::parse(text);
+    if (!position)
+        return within(option, position.error());
+    return position;
+}
+
+void QueryOptions::addTo(Arguments& arguments)
+{
+    arguments.option("--topic", "TOPIC[:0,1]", topics, "A topic, or some of its partitions");
+    arguments.option("--from", "POS", from,
+                     "earliest, end (the default), an offset, -N, a time, 15m or stored");
+    arguments.option("--until", "POS", until, "Where to stop, exclusive; without it, follows");
+    arguments.option("--group", "GROUP", group, "Whose offsets `stored` means");
+    search.addTo(arguments);
+    arguments.flag("--uncommitted", uncommitted, "Also read records of open and aborted transactions");
+}
+
+Result<Query> QueryOptions::queryFor(const Profile& profile) const
+{
+    if (topics.empty())
+        return fail(Error::Kind::Usage, "Name a topic with --topic");
+    Query query{{.topics = TRY(TopicChoice::parseAll(topics)),
+                 .from = TRY(positionIn("--from", from.value_or("end"))),
+                 .group = group.value_or(""),
+                 .uncommitted = uncommitted},
+                search.over({}, profile)};
+    auto& span = query.span;
+    if (until)
+        span.until = TRY(positionIn("--until", *until));
+    if (span.from.kind == Position::Kind::Stored ||
+        (span.until && span.until->kind == Position::Kind::Stored))
+        span.store = TRY(profile.onlyStore());
+    else if (group)
+        return fail(Error::Kind::Usage,
+                    "--group is only for --from stored or --until stored; reading never joins a group");
+    return query;
+}
+
+void WriteOptions::addTo(Arguments& arguments)
+{
+    arguments.flag("--execute", execute, "Write; without it, only preview");
+    arguments.option("--reason", "TEXT", reason, "Why, for the journal");
+    arguments.option("--confirm", "TOPIC", confirmed, "The written topic's name again, as production needs");
+}
+
 void FormatOptions::addTo(Arguments& arguments)
 {
     arguments.choice("--format", {"value", "json", "csv"}, name,
@@ -43,14 +90,6 @@ Result<RecordFormat> FormatOptions::forStandardOutput() const
     if (platform::isTerminal(stdout))
         format.makeSafeForTerminal();
     return format;
-}
-
-Result<Position> positionIn(std::string_view option, std::string_view text)
-{
-    auto position = Position::parse(text);
-    if (!position)
-        return within(option, position.error());
-    return position;
 }
 
 static bool progressShown = false;

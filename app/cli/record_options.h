@@ -14,6 +14,26 @@ struct SearchOptions {
     Search over(Search search, const Profile& profile) const;
 };
 
+/// Which records tail and replay read.
+struct QueryOptions {
+    std::vector<std::string> topics;
+    std::optional<std::string> from, until, group;
+    bool uncommitted = false;
+    SearchOptions search;
+
+    void addTo(Arguments& arguments);
+    Result<Query> queryFor(const Profile& profile) const;
+};
+
+/// What a command that writes records needs to go ahead.
+struct WriteOptions {
+    bool execute = false;
+    std::optional<std::string> reason;
+    std::vector<std::string> confirmed;
+
+    void addTo(Arguments& arguments);
+};
+
 /// --format and -f.
 struct FormatOptions {
     std::string name;
@@ -22,8 +42,6 @@ struct FormatOptions {
     void addTo(Arguments& arguments);
     Result<RecordFormat> forStandardOutput() const;
 };
-
-Result<Position> positionIn(std::string_view option, std::string_view text);
 
 /// Prints notes, and progress where a person is watching and it would not mix with the records.
 ScanListener terminalListener();

@@ -9,15 +9,9 @@ namespace {
 class TailCommand final : public Command {
     void declare(Arguments& arguments) override
     {
-        arguments.option("--topic", "TOPIC[:0,1]", m_topics, "A topic, or some of its partitions");
-        arguments.option("--from", "POS", m_from,
-                         "earliest, end (the default), an offset, -N, a time, 15m or stored");
-        arguments.option("--until", "POS", m_until, "Where to stop, exclusive; without it, follows");
-        arguments.option("--group", "GROUP", m_group, "Whose offsets `stored` means");
-        m_search.addTo(arguments);
+        m_query.addTo(arguments);
         arguments.option("--limit", "N", m_limit, "Stop after this many matches");
         arguments.flag("--newest-first", m_newestFirst, "Read each partition backwards");
-        arguments.flag("--uncommitted", m_uncommitted, "Also show records of open and aborted transactions");
         arguments.option("--max-bandwidth", "BYTES", m_bandwidth,
                          "Read no more than this a second, such as 5MB");
         arguments.flag("--estimate", m_estimate, "Say how much would be read, and stop");
@@ -27,29 +21,14 @@ class TailCommand final : public Command {
 
     Result<Query> queryFor(const Profile& profile) const
     {
-        if (m_topics.empty())
-            return fail(Error::Kind::Usage, "Name a topic with --topic");
-        Query query{{.topics = TRY(TopicChoice::parseAll(m_topics)),
-                     .from = TRY(positionIn("--from", m_from.value_or("end"))),
-                     .group = m_group.value_or(""),
-                     .uncommitted = m_uncommitted},
-                    m_search.over({}, profile)};
-        auto& span = query.span;
-        if (m_until)
-            span.until = TRY(positionIn("--until", *m_until));
-        if (span.from.kind == Position::Kind::Stored ||
-            (span.until && span.until->kind == Position::Kind::Stored))
-            span.store = TRY(onlyStore(profile));
-        else if (m_group)
-            return fail(Error::Kind::Usage,
-                        "--group is only for --from stored or --until stored; tail never joins a group");
+        auto query = TRY(m_query.queryFor(profile));
         if (m_limit)
             query.limit = TRY(parseCount(*m_limit, "limit"));
         if (m_bandwidth)
             query.bytesPerSecond = TRY(parseByteSize(*m_bandwidth));
         query.newestFirst = m_newestFirst;
-        if (m_estimate && !span.until)
-            span.until = Position();
+        if (m_estimate && !query.span.until)
+            query.span.until = Position();
         return query;
     }
 
@@ -71,7 +50,7 @@ class TailCommand final : public Command {
             }
             note(fmt::format("Reading {}. --newest-first, --limit and --max-bandwidth may help.", text));
         }
-        if (!m_from && m_until)
+        if (!m_query.from && m_query.until)
             note("--from is the end unless it is given, so this reads nothing. Add --from earliest.");
 
         connection.wait.stop = platform::stopOnInterrupt();
@@ -85,10 +64,9 @@ class TailCommand final : public Command {
         return result->gap || cutShort ? Exit::Partial : Exit::Done;
     }
 
-    std::vector<std::string> m_topics;
-    std::optional<std::string> m_from, m_until, m_group, m_limit, m_bandwidth;
-    bool m_newestFirst = false, m_uncommitted = false, m_estimate = false;
-    SearchOptions m_search;
+    QueryOptions m_query;
+    std::optional<std::string> m_limit, m_bandwidth;
+    bool m_newestFirst = false, m_estimate = false;
     FormatOptions m_format;
 };
 

@@ -94,13 +94,14 @@ Result<Applied> applyPlan(const Plan& plan, const Connection& connection, const 
         return cancelled();
 
     options.onStep(ApplyStep::Journalling);
-    const JournalEntry intent{.profile = connection.profile.name,
-                              .clusterId = plan.clusterId,
-                              .bootstrap = connection.profile.kafka.bootstrap,
-                              .store = plan.store.text,
-                              .action = plan.action,
-                              .reason = options.reason,
-                              .undoes = plan.undoes};
+    const JournalEntry intent{
+        .profile = connection.profile.name,
+        .clusterId = plan.clusterId,
+        .bootstrap = connection.profile.kafka.bootstrap,
+        .store = plan.store.text,
+        .action = plan.action,
+        .reason = options.reason + (options.reason.empty() || plan.saved.empty() ? "" : ". ") + plan.saved,
+        .undoes = plan.undoes};
     const auto running = TRY(journal->begin(intent, changes, plan.topicIds));
     options.onStep(ApplyStep::Writing);
     Applied applied{.journalId = running.id, .results = store->write(changes, view)};

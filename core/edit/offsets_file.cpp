@@ -128,6 +128,9 @@ Result<OffsetsFile> parseOffsetsFile(std::string_view text, std::string_view sto
     const auto storeOf = [&](const CsvRow& row) { return row.cells.value(columns.store); };
     const bool severalStores =
         std::ranges::any_of(body, [&](const CsvRow& row) { return storeOf(row) != storeOf(*first); });
+    if (columns.store >= 0 && !severalStores && storeOf(*first) != qt(store))
+        file.notes.push_back(fmt::format("The file's offsets are from another store, {}.",
+                                         printable(storeOf(*first).toStdString())));
     std::map<std::pair<std::optional<std::string>, TopicPartition>, std::size_t> seen;
     for (const auto& row : body) {
         if (row.cells.value(columns.state) == "no-commit" || (severalStores && storeOf(row) != qt(store)) ||

@@ -34,6 +34,7 @@ struct Plan {
     std::vector<PlanRow> rows; ///< Sorted by key.
     std::vector<std::string> warnings;
     std::optional<std::int64_t> undoes;
+    std::string saved; ///< Says where the skipped records were saved.
 
     std::vector<OffsetKey> keys() const;
     std::vector<Change> changes() const;

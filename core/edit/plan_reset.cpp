@@ -89,6 +89,11 @@ Result<FoundOffsets> offsetsInFile(const std::string& path, const StoreSpec& sto
             return fail(Error::Kind::Usage,
                         "{}: a second group has this partition, and the store has no groups", at);
     }
+    if (const auto& line = file->lines.front(); offsets.empty()) {
+        return fail(Error::Kind::Usage, "{}: no row is for the chosen groups and topics; line {} reads as {}",
+                    path, line.number,
+                    describe({line.group.value_or(""), line.partition.topic, line.partition.partition}));
+    }
     if (offsets.size() < file->lines.size())
         warnings.push_back(fmt::format("Left out {} of the file, for other groups or topics.",
                                        counted(std::ssize(file->lines) - std::ssize(offsets), "row")));

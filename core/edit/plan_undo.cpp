@@ -73,9 +73,12 @@ Result<Plan> planUndo(const UndoRequest& undo, const Connection& connection, Clu
         return fail(Error::Kind::Refused, "The offsets are already as they were before edit {}", entry.id);
     if (!moved.empty() && !undo.rewind)
         return fail(Error::Kind::Moved,
-                    "{} moved after edit {}, so it cannot simply be undone. A rewind (--rewind) goes back "
+                    "{} moved after edit {}, so it cannot simply be undone. A rewind goes back "
                     "anyway, and has its own preview",
                     someOf(moved), entry.id);
+    if (entry.undoes)
+        plan.warnings.push_back(
+            fmt::format("Edit {} was itself an undo, so this does edit {} again.", entry.id, *entry.undoes));
     plan.warnings.emplace_back(
         "This restores offsets only. What a consumer has done with its records since stays done.");
     return plan;

@@ -11,7 +11,7 @@ struct Preview {
     Plan plan;
     Connection connection; ///< Where the plan will be written: another cluster's, for a copy there.
     Policy policy;
-    std::string saved;   ///< Says where the skipped records were saved.
+
     std::string members; ///< Names the running members that block it.
 };
 

@@ -1,5 +1,6 @@
 #include "core/expr/syntax.h"
 #include "core/expr/tokens.h"
+#include "core/text/times.h"
 #include "core/text/words.h"
 
 #include <re2/re2.h>
@@ -118,6 +119,8 @@ private:
         auto node = nodeOf(found->second, std::move(left));
         const auto& right =
             node.operands.emplace_back(node.op == Op::In && accept("[") ? TRY(list()) : TRY(path()));
+        if (node.op != Op::Matches && node.op != Op::Contains)
+            TRY(matchLiteralsTo(node.operands[0].op, node.operands[1], place));
         if (node.op != Op::Matches)
             return node;
         const auto* pattern = right.op == Op::Literal ? std::get_if<std::string>(&right.literal) : nullptr;
@@ -127,6 +130,23 @@ private:
         if (!node.pattern->ok())
             return errorAt(m_source, place, "bad regular expression: " + node.pattern->error());
         return node;
+    }
+
+    /// Text would never equal a root that is always a number, and the search would find nothing in silence.
+    Result<> matchLiteralsTo(Op root, Node& other, std::string_view place) const
+    {
+        for (auto& item : other.op == Op::List ? std::span(other.operands) : std::span(&other, 1)) {
+            const auto* text = item.op == Op::Literal ? std::get_if<std::string>(&item.literal) : nullptr;
+            if (!text || (root != Op::Timestamp && root != Op::Offset && root != Op::Partition))
+                continue;
+            const auto time = parseTime(*text);
+            if (root != Op::Timestamp || !time)
+                return errorAt(m_source, place,
+                               root == Op::Timestamp ? time.error().message
+                                                     : "expected a number, without quotes");
+            item.literal = time->time_since_epoch().count();
+        }
+        return {};
     }
 
     Result<Node> list()

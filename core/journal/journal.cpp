@@ -16,16 +16,21 @@ constexpr std::array statusNames{"running", "applied", "partial", "failed", "unk
 
 // Released journals must open for ever: add a step, and never change one.
 const std::vector<std::vector<const char*>> journalSchema{{
-    R"(CREATE TABLE edits (
+                                                              R"(CREATE TABLE edits (
         id INTEGER PRIMARY KEY AUTOINCREMENT, at_ms INTEGER NOT NULL, who TEXT, profile TEXT, cluster_id TEXT,
         bootstrap TEXT, store TEXT, action TEXT, reason TEXT, undoes INTEGER, status TEXT NOT NULL,
         groups TEXT, partitions INTEGER NOT NULL))",
-    R"(CREATE TABLE changes (
+                                                              R"(CREATE TABLE changes (
         edit INTEGER NOT NULL REFERENCES edits, position INTEGER NOT NULL, group_name BLOB, topic TEXT,
         partition INTEGER, topic_id TEXT, before INTEGER, before_bytes BLOB, before_version INTEGER,
         before_error TEXT, after INTEGER, after_bytes BLOB, outcome TEXT NOT NULL, note TEXT,
         PRIMARY KEY (edit, position)) WITHOUT ROWID)",
-}};
+                                                          },
+                                                          {
+                                                              R"(CREATE TABLE replay_ranges (
+        identity TEXT NOT NULL, edit INTEGER NOT NULL REFERENCES edits, topic TEXT, partition INTEGER,
+        next INTEGER, until INTEGER, not_before_ms INTEGER, before_ms INTEGER))",
+                                                          }};
 
 std::string lockPath(std::int64_t id)
 {
@@ -169,6 +174,43 @@ Result<> Journal::label(std::int64_t id, std::span<const std::string_view> label
                                                             sqlNumber(index)};
                                    });
     });
+}
+
+Result<> Journal::saveReplay(const std::string& identity, const ReplayProgress& progress)
+{
+    const auto time = [](std::optional<Timestamp> bound) {
+        return bound ? QVariant(millisOf(*bound)) : QVariant();
+    };
+    return m_database->transaction([&]() -> Result<> {
+        TRY(m_database->run("DELETE FROM replay_ranges WHERE identity = ?", {qt(identity)}));
+        return m_database->runMany(
+            "INSERT INTO replay_ranges VALUES (?, ?, ?, ?, ?, ?, ?, ?)", progress.left.size(),
+            [&](std::size_t index) {
+                const auto& [partition, from, until] = progress.left[index];
+                return Database::Row{
+                    qt(identity),    sqlNumber(progress.id), qt(partition.topic),      partition.partition,
+                    sqlNumber(from), sqlNumber(until),       time(progress.notBefore), time(progress.before)};
+            });
+    });
+}
+
+Result<std::optional<ReplayProgress>> Journal::unfinishedReplay(const std::string& identity)
+{
+    const auto rows = TRY(m_database->run("SELECT * FROM replay_ranges WHERE identity = ?", {qt(identity)}));
+    const auto status = rows.empty() ? EditStatus::Applied : TRY(entry(rows[0][1].toLongLong())).status;
+    if (status == EditStatus::Applied)
+        return std::nullopt;
+    const auto time = [](const QVariant& value) {
+        return value.isNull() ? std::nullopt : std::optional(Timestamp(Millis(value.toLongLong())));
+    };
+    ReplayProgress progress{rows[0][1].toLongLong(), {}, time(rows[0][6]), time(rows[0][7])};
+    if (status == EditStatus::Running)
+        return fail(Error::Kind::Busy, "The same replay is running now, as entry {} of the journal",
+                    progress.id);
+    for (const auto& row : rows)
+        progress.left.push_back(
+            {{textFrom(row[2]), row[3].toInt()}, row[4].toLongLong(), row[5].toLongLong()});
+    return progress;
 }
 
 Result<> Journal::markInterrupted()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/change.h"
-#include "core/model/wait.h"
+#include "core/model/record.h"
 
 #include <memory>
 #include <span>
@@ -47,6 +47,13 @@ struct JournalRow {
     bool mayBeWritten() const { return outcome != "refused" && outcome != "conflict" && outcome != "old"; }
 };
 
+/// What is left of a replay.
+struct ReplayProgress {
+    std::int64_t id = 0;
+    std::vector<Range> left;
+    std::optional<Timestamp> notBefore, before; ///< As they were frozen.
+};
+
 struct JournalFilter {
     std::optional<std::int64_t> id;
     std::string clusterId;
@@ -77,6 +84,10 @@ public:
     Result<> finish(std::int64_t id, EditStatus status, std::span<const WriteResult> results);
     /// Records what an interrupted entry's partitions were found to hold.
     Result<> label(std::int64_t id, std::span<const std::string_view> labels);
+
+    Result<> saveReplay(const std::string& identity, const ReplayProgress& progress);
+    /// Fails if such a replay is running now.
+    Result<std::optional<ReplayProgress>> unfinishedReplay(const std::string& identity);
 
     /// Newest first.
     Result<std::vector<JournalEntry>> entries(const JournalFilter& filter);

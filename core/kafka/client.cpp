@@ -3,6 +3,7 @@
 #include "core/text/words.h"
 
 #include <array>
+#include <cstring>
 
 namespace tidemark::kafka {
 
@@ -28,8 +29,36 @@ Error errorOf(rd_kafka_resp_err_t code, const char* detail)
     }
 }
 
+static void addCommit(rd_kafka_topic_partition_list_t* list, const Change& change)
+{
+    auto* entry = rd_kafka_topic_partition_list_add(list, change.key.topic.c_str(), change.key.partition);
+    if (change.deletes())
+        return;
+    entry->offset = change.offset.value_or(-1);
+    // The old epoch describes the old offset, so only an undo may bring it back.
+    rd_kafka_topic_partition_set_leader_epoch(entry, change.restore ? change.restore->version
+                                                     : change.offset == change.expected.offset
+                                                         ? change.expected.version
+                                                         : -1);
+    const auto& metadata = (change.restore ? *change.restore : change.expected).bytes;
+    if (!metadata.empty()) {
+        entry->metadata =
+            std::memcpy(rd_kafka_mem_malloc(nullptr, metadata.size()), metadata.data(), metadata.size());
+        entry->metadata_size = metadata.size();
+    }
+}
+
+PartitionList commitList(std::span<const Change> changes)
+{
+    auto list = newPartitionList(changes.size());
+    for (const auto& change : changes)
+        addCommit(list.get(), change);
+    return list;
+}
+
 Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const KafkaSettings& settings,
-                                               const Properties& tuning, const Properties& fixed)
+                                               const Properties& tuning, const Properties& fixed,
+                                               const std::function<void(rd_kafka_conf_t*)>& addCallbacks)
 {
     const Properties defaults{
         {"client.id", "tidemark"},
@@ -59,6 +88,9 @@ Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const Kafka
         rd_kafka_conf_set_log_cb(conf.get(), nullptr);
     rd_kafka_conf_set_events(conf.get(), RD_KAFKA_EVENT_ERROR);
 
+    if (addCallbacks)
+        addCallbacks(conf.get());
+
     auto client = std::make_shared<Client>();
     client->m_handle = rd_kafka_new(type, conf.get(), reason.data(), reason.size());
     if (!client->m_handle)
@@ -73,6 +105,13 @@ Client::~Client()
     m_mainQueue.reset();
     if (m_handle)
         rd_kafka_destroy_flags(m_handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
+}
+
+void Client::lookUp(rd_kafka_topic_t* topic)
+{
+    const rd_kafka_metadata_t* metadata = nullptr;
+    if (!rd_kafka_metadata(m_handle, topic ? 0 : 1, topic, &metadata, 1000))
+        rd_kafka_metadata_destroy(metadata);
 }
 
 void Client::collectErrors()

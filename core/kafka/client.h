@@ -3,10 +3,11 @@
 // Internal to core/kafka: the one header that brings in librdkafka.
 
 #include "core/kafka/kafka_settings.h"
-#include "core/model/error.h"
+#include "core/model/change.h"
 
 #include <librdkafka/rdkafka.h>
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -21,6 +22,7 @@ template <class T, auto destroy>
 using Owned = std::unique_ptr<T, Destroyer<destroy>>;
 using Queue = Owned<rd_kafka_queue_t, rd_kafka_queue_destroy>;
 using Event = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
+using Topic = Owned<rd_kafka_topic_t, rd_kafka_topic_destroy>;
 using PartitionList = Owned<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
 
 inline PartitionList newPartitionList(std::size_t capacity)
@@ -42,6 +44,9 @@ auto arrayOf(Getter get, const Object* object)
     return std::span(first, count);
 }
 
+/// The changes' new offsets, each with the metadata and the epoch that it should have.
+PartitionList commitList(std::span<const Change> changes);
+
 Error errorOf(rd_kafka_resp_err_t code, const char* detail = nullptr);
 
 /// A librdkafka handle that never commits or creates a topic by itself, and that remembers why its
@@ -49,14 +54,18 @@ Error errorOf(rd_kafka_resp_err_t code, const char* detail = nullptr);
 class Client {
 public:
     /// The user's properties override `tuning`; `fixed` overrides both.
-    static Result<std::shared_ptr<Client>> create(rd_kafka_type_t type, const KafkaSettings& settings,
-                                                  const Properties& tuning, const Properties& fixed = {});
+    static Result<std::shared_ptr<Client>>
+    create(rd_kafka_type_t type, const KafkaSettings& settings, const Properties& tuning,
+           const Properties& fixed = {}, const std::function<void(rd_kafka_conf_t*)>& addCallbacks = {});
     Client() = default;
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
     ~Client();
 
     rd_kafka_t* handle() const { return m_handle; }
+
+    /// Asks about a topic, or with null about all, now: librdkafka's own scan may be a second away.
+    void lookUp(rd_kafka_topic_t* topic);
 
     /// Set once every known broker has refused a connection or a login.
     std::optional<Error> outage();

@@ -70,8 +70,11 @@ static Result<ClusterFacts> askForFacts(kafka::Client& client, const Wait& wait)
         // The first try is short, in case it went to the one frozen broker.
         const auto patience = attempt++ == 0 ? wait.timeout / 4 : wait.timeout - since(began);
         const rd_kafka_metadata_t* metadata = nullptr;
+        const auto asked = Clock::now();
         if (!rd_kafka_metadata(client.handle(), 1, nullptr, &metadata, std::max<int>(1, patience.count()))) {
+            const auto roundTrip = since(asked);
             auto facts = factsOf(*metadata);
+            facts.roundTrip = roundTrip;
             facts.id = id;
             client.heardFrom(metadata->orig_broker_id);
             rd_kafka_metadata_destroy(metadata);

@@ -2,8 +2,6 @@
 
 #include "core/kafka/group_listing.h"
 
-#include <cstring>
-
 namespace tidemark::kafka {
 namespace {
 
@@ -14,25 +12,6 @@ struct CommitRequest {
     std::map<TopicPartition, std::size_t> changes; ///< To indexes of the caller's changes.
     std::size_t bytes = 0;
 };
-
-void addCommit(rd_kafka_topic_partition_list_t* list, const Change& change)
-{
-    auto* entry = rd_kafka_topic_partition_list_add(list, change.key.topic.c_str(), change.key.partition);
-    if (change.deletes())
-        return;
-    entry->offset = change.offset.value_or(-1);
-    // The old epoch describes the old offset, so only an undo may bring it back.
-    rd_kafka_topic_partition_set_leader_epoch(entry, change.restore ? change.restore->version
-                                                     : change.offset == change.expected.offset
-                                                         ? change.expected.version
-                                                         : -1);
-    const auto& metadata = (change.restore ? *change.restore : change.expected).bytes;
-    if (!metadata.empty()) {
-        entry->metadata =
-            std::memcpy(rd_kafka_mem_malloc(nullptr, metadata.size()), metadata.data(), metadata.size());
-        entry->metadata_size = metadata.size();
-    }
-}
 
 void sendCommits(rd_kafka_t* handle, rd_kafka_AdminOptions_t* options, rd_kafka_queue_t* queue,
                  const std::string& group, bool deleting, const rd_kafka_topic_partition_list_t* list)
@@ -51,7 +30,7 @@ void sendCommits(rd_kafka_t* handle, rd_kafka_AdminOptions_t* options, rd_kafka_
 WriteResult resultOf(const Error& error)
 {
     const bool unsure = error.kind == Error::Kind::Unreachable || error.kind == Error::Kind::Cancelled;
-    return {unsure ? Outcome::Unknown : Outcome::Refused, error.message};
+    return {unsure ? Outcome::Unknown : Outcome::Refused, error.message, error.kind == Error::Kind::Denied};
 }
 
 WriteResult resultOf(rd_kafka_resp_err_t code)
@@ -62,7 +41,7 @@ WriteResult resultOf(rd_kafka_resp_err_t code)
     case RD_KAFKA_RESP_ERR_REBALANCE_IN_PROGRESS:
     case RD_KAFKA_RESP_ERR_NON_EMPTY_GROUP:
     case RD_KAFKA_RESP_ERR_GROUP_SUBSCRIBED_TO_TOPIC:
-        return {Outcome::Refused, "the group has running members"};
+        return {Outcome::Refused, "the group has running members", true};
     // The coordinator may have logged the commit before it stepped down.
     case RD_KAFKA_RESP_ERR_NOT_COORDINATOR:
     case RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE: return {Outcome::Unknown, errorOf(code).message};
@@ -122,10 +101,10 @@ std::vector<WriteResult> alterCommits(ClusterView& view, std::span<const Change>
         const auto listed = listing.groups.find(group);
         for (const auto& request : requests) {
             const auto send = [&](rd_kafka_t* handle, auto* options, auto* queue) {
-                const auto list = newPartitionList(request.changes.size());
+                std::vector<Change> share;
                 for (const auto index : request.changes | std::views::values)
-                    addCommit(list.get(), changes[index]);
-                sendCommits(handle, options, queue, group, deleting, list.get());
+                    share.push_back(changes[index]);
+                sendCommits(handle, options, queue, group, deleting, commitList(share).get());
             };
             batch.submit(
                 listed == listing.groups.end() ? std::nullopt : listed->second.coordinator, send,

@@ -47,10 +47,11 @@ std::vector<TopicRows> topicsIn(const rd_kafka_topic_partition_list_t* list, con
     return topics;
 }
 
-void fetchCommits(AdminBatch& batch, GroupRead& group, const Selector& selector)
+void fetchCommits(AdminBatch& batch, GroupRead& group, const Selector& selector, bool settledOnly)
 {
     const auto send = [&](rd_kafka_t* handle, auto* options, auto* queue) {
         auto* request = rd_kafka_ListConsumerGroupOffsets_new(group.rows.name.c_str(), nullptr);
+        rd_kafka_AdminOptions_set_require_stable_offsets(options, settledOnly ? 1 : 0);
         rd_kafka_ListConsumerGroupOffsets(handle, &request, 1, options, queue);
         rd_kafka_ListConsumerGroupOffsets_destroy(request);
     };
@@ -64,6 +65,9 @@ void fetchCommits(AdminBatch& batch, GroupRead& group, const Selector& selector)
             if (const auto* error = rd_kafka_group_result_error(result))
                 group.failure = errorOf(rd_kafka_error_code(error));
             const auto* commits = rd_kafka_group_result_partitions(result);
+            if (std::ranges::count(entriesOf(commits), RD_KAFKA_RESP_ERR_UNSTABLE_OFFSET_COMMIT,
+                                   &rd_kafka_topic_partition_t::err) > 0)
+                group.failure = {Error::Kind::Failed, "an open transaction holds them"};
             group.hasCommits = !entriesOf(commits).empty();
             group.rows.topics = topicsIn(commits, selector);
         }
@@ -72,7 +76,7 @@ void fetchCommits(AdminBatch& batch, GroupRead& group, const Selector& selector)
 
 /// Reads the groups that `groups` lacks or failed to read before.
 void readOpenGroups(ClusterView& view, const Selector& selector, const GroupListing& listing,
-                    ByName<GroupRead>& groups)
+                    ByName<GroupRead>& groups, bool settledOnly)
 {
     AdminBatch batch(view);
     const auto read = [&](const std::string& name, const Membership& listed) {
@@ -81,7 +85,7 @@ void readOpenGroups(ClusterView& view, const Selector& selector, const GroupList
         if (!added && !group.failure)
             return;
         group = {.rows{name, listed}};
-        fetchCommits(batch, group, selector);
+        fetchCommits(batch, group, selector, settledOnly);
         if (listed.active())
             describeGroup(batch, group.rows.name, *group.rows.membership);
     };
@@ -112,7 +116,7 @@ void addAssignedTopics(GroupRows& group, const Selector& selector)
 
 } // namespace
 
-Result<Reading> readGroups(ClusterView& view, const Selector& selector)
+Result<Reading> readGroups(ClusterView& view, const Selector& selector, bool settledOnly)
 {
     TRY(view.facts());
     ByName<GroupRead> groups;
@@ -121,9 +125,9 @@ Result<Reading> readGroups(ClusterView& view, const Selector& selector)
         return entry.second.failure && entry.second.failure->kind == Error::Kind::Failed;
     };
     const auto began = Clock::now();
-    for (auto delay = 50ms;; delay *= 2) {
+    for (auto delay = 4ms;; delay *= 2) {
         listing = listGroups(view);
-        readOpenGroups(view, selector, listing, groups);
+        readOpenGroups(view, selector, listing, groups, settledOnly);
         const bool unsettled = listing.loading || std::ranges::any_of(groups, coordinatorMoved);
         if (!unsettled || since(began) + delay > view.wait().timeout / 3 || !view.wait().pause(delay))
             break;

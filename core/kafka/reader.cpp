@@ -23,8 +23,8 @@ Properties tuningFor(const ReaderOptions& options)
         // record still arrives, alone.
         {"fetch.max.bytes", peek ? "4194304" : "1048576"},
         {"max.partition.fetch.bytes", peek ? "32768" : "1048576"},
-        {"queued.max.messages.kbytes", "8192"},
-        {"queued.min.messages", "30000"},
+        {"queued.max.messages.kbytes", fmt::to_string(4096 / options.peers)},
+        {"queued.min.messages", fmt::to_string(12000 / options.peers)},
     };
 }
 
@@ -97,7 +97,6 @@ private:
     };
     using Entry = std::pair<const TopicPartition, Cursor>;
 
-    /// Left to itself, librdkafka asks about a new topic only on its next scan, up to a second later.
     void introduceTopics(std::span<const Range> ranges)
     {
         std::vector<rd_kafka_topic_t*> added;
@@ -106,11 +105,8 @@ private:
                 topic.reset(added.emplace_back(
                     rd_kafka_topic_new(m_client->handle(), range.partition.topic.c_str(), nullptr)));
         }
-        const rd_kafka_metadata_t* metadata = nullptr;
-        const bool all = added.size() > 1;
-        if (!added.empty() && added[0] &&
-            !rd_kafka_metadata(m_client->handle(), all, all ? nullptr : added[0], &metadata, 1000))
-            rd_kafka_metadata_destroy(metadata);
+        if (!added.empty())
+            m_client->lookUp(added.size() == 1 ? added.front() : nullptr);
     }
 
     void receive(Millis patience)
@@ -275,7 +271,7 @@ private:
     }
 
     std::shared_ptr<Client> m_client;
-    ByName<Owned<rd_kafka_topic_t, rd_kafka_topic_destroy>> m_topics;
+    ByName<Topic> m_topics;
     Queue m_queue;
     ReaderOptions m_options;
     std::map<TopicPartition, Cursor> m_cursors;

@@ -18,6 +18,7 @@ struct ReaderOptions {
     bool uncommitted = false;
     bool headers = true;  ///< Parsing them costs an allocation or two a record.
     Millis timeout = 10s; ///< A bounded range fails when nothing moves for this long.
+    int peers = 1;        ///< How many readers share the memory for reading ahead.
 };
 
 /// Reads ranges of partitions. It joins no group and commits nothing. For one thread; to use more

@@ -20,6 +20,7 @@ enum class Outcome : std::uint8_t { Applied, Conflict, Refused, Unknown };
 struct WriteResult {
     Outcome outcome = Outcome::Unknown;
     std::string reason;
+    bool lasting = false; ///< Trying again would meet the same refusal.
 };
 
 /// The results of `count` changes that were all held back because one offset had moved.

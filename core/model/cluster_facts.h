@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -34,6 +35,7 @@ struct TopicFacts {
 
 struct ClusterFacts {
     std::string id;
+    std::chrono::milliseconds roundTrip{};   ///< How long they took to come.
     std::optional<BrokerId> source;          ///< The broker that gave them, so one that answers.
     std::map<BrokerId, std::string> brokers; ///< Advertised host:port.
     ByName<TopicFacts> topics;

@@ -55,4 +55,15 @@ Result<std::vector<PartitionId>> TopicChoice::resolve(const ClusterFacts& facts)
                               : std::vector(partitions.begin(), partitions.end());
 }
 
+Result<std::vector<TopicPartition>> partitionsOf(const std::vector<TopicChoice>& topics,
+                                                 const ClusterFacts& facts)
+{
+    std::set<TopicPartition> partitions;
+    for (const auto& choice : topics) {
+        for (const auto partition : TRY(choice.resolve(facts)))
+            partitions.insert({choice.topic, partition});
+    }
+    return std::vector(partitions.begin(), partitions.end());
+}
+
 } // namespace tidemark

@@ -22,4 +22,8 @@ struct TopicChoice {
     bool operator==(const TopicChoice&) const = default;
 };
 
+/// Sorted, each once.
+Result<std::vector<TopicPartition>> partitionsOf(const std::vector<TopicChoice>& topics,
+                                                 const ClusterFacts& facts);
+
 } // namespace tidemark

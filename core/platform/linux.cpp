@@ -9,6 +9,7 @@
 #include <pwd.h>
 #include <semaphore.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <thread>
 #include <unistd.h>
@@ -48,6 +49,33 @@ std::shared_ptr<void> tryLock(const std::string& path)
         close(*held);
         delete held;
     });
+}
+
+bool renameWithoutReplacing(const std::string& from, const std::string& to)
+{
+    if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0)
+        return true;
+    // Network file systems lack that flag, and a link is as exclusive.
+    return errno == EINVAL && link(from.c_str(), to.c_str()) == 0 && unlink(from.c_str()) == 0;
+}
+
+bool syncFolder(const std::string& path)
+{
+    const int folder = open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const bool synced = folder >= 0 && fsync(folder) == 0;
+    close(folder);
+    return synced;
+}
+
+void detachFromTerminalSignals()
+{
+    setpgid(0, 0);
+    std::signal(SIGPIPE, SIG_DFL);
+}
+
+void yieldToInteractiveThreads()
+{
+    setpriority(PRIO_PROCESS, gettid(), 5);
 }
 
 std::string userName()

@@ -24,6 +24,16 @@ void shutDownSocket(int socket);
 /// The file is removed when the lock is let go.
 std::shared_ptr<void> tryLock(const std::string& path);
 
+/// False if `to` exists, or on any other failure.
+bool renameWithoutReplacing(const std::string& from, const std::string& to);
+/// Makes the names in a folder outlast a power cut.
+bool syncFolder(const std::string& path);
+
+/// For a child process, between fork and exec.
+void detachFromTerminalSignals();
+/// Lets the window's thread run ahead of this one, and of those that it starts.
+void yieldToInteractiveThreads();
+
 std::string userName();
 bool isTerminal(std::FILE* stream);
 

@@ -6,9 +6,9 @@
 
 namespace tidemark {
 
-std::string commandFor(const Query& query, const Profile& profile)
+std::string commandFor(const Query& query, const Profile& profile, const std::string& command)
 {
-    auto words = commandWords("tail", profile);
+    auto words = commandWords(command, profile);
     const auto add = [&](const char* option, const std::string& value, std::string_view unless = "") {
         if (value != unless)
             words.insert(words.end(), {option, value});

@@ -25,8 +25,6 @@ struct Span {
     StoreSpec store;               ///< With `group`, for the position `stored`.
     std::string group;
     bool uncommitted = false;
-    /// Reads on past an `until` time, for records that came late. The filter then cuts at the time itself.
-    bool allowLate = true;
 };
 
 struct Query {
@@ -38,6 +36,6 @@ struct Query {
 };
 
 /// The `tail` command that reads the same records. It holds no secrets.
-std::string commandFor(const Query& query, const Profile& profile);
+std::string commandFor(const Query& query, const Profile& profile, const std::string& command = "tail");
 
 } // namespace tidemark

@@ -48,9 +48,8 @@ public:
         TRY(findLogs());
         const auto from = TRY(offsetsOf(m_span.from));
         const auto until = m_span.until ? TRY(offsetsOf(*m_span.until)) : Offsets();
-        const auto late = m_span.until && m_span.until->time() && m_span.allowLate
-                              ? TRY(offsetsAt(*m_span.until->time() + lateTime))
-                              : until;
+        const auto late =
+            m_span.until && m_span.until->time() ? TRY(offsetsAt(*m_span.until->time() + lateTime)) : until;
         for (std::size_t index = 0; index < m_logs.size(); ++index) {
             const auto& log = m_logs[index];
             auto& range = m_plan.ranges.emplace_back(
@@ -63,7 +62,7 @@ public:
                             fmt::format(" (ends at {})", m_highWatermarks[index]));
             if (!m_span.until)
                 continue;
-            const bool timed = m_span.until->time() && m_span.allowLate;
+            const bool timed = m_span.until->time().has_value();
             const auto wanted = timed ? std::max(late[index], until[index] + lateOffsets) : until[index];
             range.until = std::max(range.from, std::min(wanted, *log.until));
             if (timed && wanted < log.until)
@@ -82,14 +81,11 @@ private:
     Result<> findLogs()
     {
         const auto facts = TRY(m_view.facts());
-        std::set<TopicPartition> partitions;
-        kafka::TopicNames topics;
-        for (const auto& choice : m_span.topics) {
-            topics.insert(choice.topic);
-            for (const auto partition : TRY(choice.resolve(*facts)))
-                partitions.insert({choice.topic, partition});
-        }
-        const auto watermarks = kafka::watermarks(m_view, topics, !m_span.uncommitted);
+        m_plan.far = facts->roundTrip > 15ms;
+        const auto partitions = TRY(partitionsOf(m_span.topics, *facts));
+        const auto topics = m_span.topics | std::views::transform(&TopicChoice::topic);
+        const auto watermarks =
+            kafka::watermarks(m_view, {topics.begin(), topics.end()}, !m_span.uncommitted);
         for (const auto& partition : partitions) {
             const auto& marks = watermarks.at(partition.topic)[partition.partition];
             if (marks.end) {

@@ -16,6 +16,7 @@ struct ReadPlan {
     std::vector<Range> ranges;
     std::vector<TopicPartition> unreachable;
     std::vector<Note> notes;
+    bool far = false; ///< The brokers are a slow round trip away.
 
     /// How many offsets the ranges with an end cover.
     std::int64_t offsets() const;

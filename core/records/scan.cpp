@@ -9,8 +9,9 @@
 namespace tidemark {
 namespace {
 
-/// Each has its own fetch buffers, so more would pass 200 MB.
-constexpr std::size_t mostReaders = 4;
+/// Each has its own fetch buffers, so more would pass 200 MB. Far away, a reader gets one fetch a round
+/// trip and mostly waits, so there more of them help even on few cores.
+constexpr std::size_t mostReaders = 4, mostFarReaders = 6;
 constexpr std::int64_t offsetsWorthAThread = 20'000;
 constexpr Millis partitionCheckInterval = 3s;
 
@@ -20,15 +21,17 @@ Offset lengthOf(const Range& range)
 }
 
 /// The longest ranges first, each to the thread with the least so far.
-std::vector<std::vector<Range>> shareOut(std::vector<Range> ranges, bool following)
+std::vector<std::vector<Range>> shareOut(std::vector<Range> ranges, bool following, bool far)
 {
     std::erase_if(ranges, [](const Range& range) { return lengthOf(range) == 0; });
     std::ranges::stable_sort(ranges, std::greater(), lengthOf);
     const auto worth = following
                            ? mostReaders
                            : 1 + static_cast<std::size_t>(ReadPlan{ranges}.offsets() / offsetsWorthAThread);
-    const auto threads = std::min(
-        {ranges.size(), worth, mostReaders, std::max<std::size_t>(std::thread::hardware_concurrency(), 1)});
+    const auto threads =
+        std::min({ranges.size(), worth,
+                  far ? mostFarReaders
+                      : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, mostReaders)});
     std::vector<std::vector<Range>> shares(std::max<std::size_t>(threads, following ? 1 : 0));
     std::vector<Offset> loads(shares.size());
     for (auto& range : ranges) {
@@ -53,6 +56,9 @@ public:
         const std::stop_callback forward(m_state.connection.wait.stop, [&] { m_state.stop.request_stop(); });
         m_state.progress.total = m_plan.offsets();
         m_state.notes = m_plan.notes;
+        if (m_state.query.newestFirst && m_state.query.limit && m_plan.ranges.size() > 1)
+            m_state.notes.push_back({"Newest first holds within each partition, so the limit may leave out "
+                                     "newer matches in others."});
         auto rest = m_plan.ranges;
         if (m_state.query.limit != 0) {
             readAll(TRY(takeLikelyRanges(rest)), false);
@@ -95,12 +101,12 @@ private:
     {
         if (m_state.stop.stop_requested())
             return;
-        const auto shares = shareOut(std::move(ranges), following);
+        const auto shares = shareOut(std::move(ranges), following, m_plan.far);
         m_state.workers = static_cast<int>(shares.size());
         std::vector<std::jthread> threads;
         threads.reserve(shares.size() + 1);
         for (const auto& share : shares)
-            threads.emplace_back([&] { runScanWorker(m_state, share); });
+            threads.emplace_back([&] { runScanWorker(m_state, share, static_cast<int>(shares.size())); });
         if (following)
             threads.emplace_back([&] { watchPartitions(); });
         while (true) {

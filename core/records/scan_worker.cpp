@@ -14,14 +14,14 @@ public:
     {
     }
 
-    Result<> run(std::span<const Range> ranges)
+    Result<> run(std::span<const Range> ranges, int threads)
     {
         using Pace = kafka::ReaderOptions::Pace;
         const auto& connection = m_state.connection;
         m_reader = TRY(kafka::Reader::open(
             connection.cluster->settings(),
             {m_following ? Pace::Follow : Pace::Bulk, m_state.query.span.uncommitted,
-             m_state.lanes.needHeaders || m_state.filter.needsHeaders(), connection.wait.timeout}));
+             m_state.lanes.needHeaders || m_state.filter.needsHeaders(), connection.wait.timeout, threads}));
         if (m_state.query.newestFirst)
             m_backwards.emplace(ranges);
         std::vector<Range> next =
@@ -124,9 +124,9 @@ private:
 
 } // namespace
 
-void runScanWorker(ScanState& state, std::span<const Range> ranges)
+void runScanWorker(ScanState& state, std::span<const Range> ranges, int threads)
 {
-    const auto result = ScanWorker(state).run(ranges);
+    const auto result = ScanWorker(state).run(ranges, threads);
     const std::scoped_lock lock(state.mutex);
     if (!result && !state.failure) {
         state.failure = result.error();

@@ -29,6 +29,6 @@ struct ScanState {
 };
 
 /// One reading thread's whole life.
-void runScanWorker(ScanState& state, std::span<const Range> ranges);
+void runScanWorker(ScanState& state, std::span<const Range> ranges, int threads);
 
 } // namespace tidemark

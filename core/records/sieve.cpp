@@ -19,7 +19,8 @@ Result<Filter> Filter::compile(const Query& query, Millis timeout)
     auto filter = TRY(compile(query.search, timeout));
     filter.notBefore = query.span.from.time();
     filter.before = query.span.until ? query.span.until->time() : std::nullopt;
-    if (filter.notBefore && filter.before && filter.before < filter.notBefore)
+    const auto& [from, until] = std::tie(query.span.from, query.span.until);
+    if (until && until->kind == from.kind && from.kind != Position::Kind::Last && until->number < from.number)
         return fail(Error::Kind::Usage, "The read would end at {}, before it starts at {}",
                     query.span.until->text, query.span.from.text);
     return filter;

@@ -32,6 +32,14 @@ bool isSecretProperty(std::string_view name)
         mentions);
 }
 
+Result<StoreSpec> Profile::onlyStore() const
+{
+    if (stores.size() == 1)
+        return stores.front();
+    return fail(Error::Kind::Usage, "Say which store: {}",
+                fmt::join(stores | std::views::transform(&StoreSpec::text), " or "));
+}
+
 void Profile::setMirror(const std::string& group, bool mirror)
 {
     if (mirror)

@@ -25,6 +25,8 @@ struct Profile {
     std::set<std::string, std::less<>> mirrors; ///< Groups whose offsets only copy a checkpoint.
 
     const std::string& title() const { return name.empty() ? kafka.bootstrap : name; }
+    /// Fails, listing them, if there are several.
+    Result<StoreSpec> onlyStore() const;
     void setMirror(const std::string& group, bool mirror);
     /// The Kafka settings, with the password from the environment.
     Result<KafkaSettings> kafkaWithSecrets() const;

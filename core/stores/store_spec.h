@@ -33,6 +33,7 @@ struct StoreSpec {
     std::string password;
     std::string passwordEnv;
     Layout layout;
+    bool settledOnly = false; ///< Kafka: wait for open transactions that hold an offset, as a job must.
 
     /// An error never repeats a part of the text that could be a password.
     static Result<StoreSpec> parse(std::string_view text);

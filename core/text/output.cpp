@@ -2,6 +2,7 @@
 
 #include "core/text/words.h"
 
+#include <QFileInfo>
 #include <QSaveFile>
 #include <QTextStream>
 
@@ -33,6 +34,9 @@ Output toStandardOutput()
 
 Result<> saveFile(const std::string& path, const std::function<Result<>(const Output&)>& produce)
 {
+    // Saving renames a new file into place, which would destroy a device or a pipe.
+    if (const QFileInfo target(qt(path)); target.exists() && !target.isFile())
+        return fail(Error::Kind::Usage, "Cannot write {}: it is not a regular file", path);
     QSaveFile file(qt(path));
     const auto check = [&](bool worked) -> Result<> {
         if (worked)

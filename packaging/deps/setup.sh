@@ -11,6 +11,7 @@ declare -A debian_packages=(
     [servers]="default-jre-headless maven redis-tools libzookeeper-java openssl python3-venv"
     [test]="kcat jq tzdata protobuf-compiler"
     [lint]="clang-format-19 clang-tidy-19 shellcheck git python3-venv"
+    [spark]="default-jdk-headless"
     [bench]="time xvfb"
 )
 
@@ -80,6 +81,10 @@ create_venv() {
     .deps/venv/bin/pip install -q --disable-pip-version-check -r packaging/deps/requirements.txt
 }
 
+provide_jars() {
+    provide "$1" "$(<"$2")" mvn -q -B -f "$2" dependency:copy-dependencies -DoutputDirectory="$PWD/.deps/$1"
+}
+
 install_for() {
     local purposes=" $* " purpose conda="" go_conda="" wanted=() packages=() more
     if [[ $purposes == *" build "* ]]; then
@@ -110,7 +115,9 @@ install_for() {
         provide venv "$(<packaging/deps/requirements.txt)" create_venv
     fi
     if [[ $purposes == *" servers "* ]]; then
-        provide kafka "$(<packaging/deps/pom.xml)" mvn -q -B -f packaging/deps/pom.xml \
-            dependency:copy-dependencies -DoutputDirectory="$PWD/.deps/kafka"
+        provide_jars kafka packaging/deps/pom.xml
+    fi
+    if [[ $purposes == *" spark "* ]]; then
+        provide_jars spark tests/interop/spark/pom.xml
     fi
 }

@@ -118,6 +118,20 @@ private slots:
                  "0 null goes to the end: the partition is empty");
     }
 
+    void savingNeverDestroysAnEarlierFileOrAPipe()
+    {
+        const auto saved = scratchPath("skipped.jsonl"), pipe = scratchPath("pipe");
+        const QStringList skip{"--group", m_group, "--topic", "t:0", "--shift-by", "2"};
+        QCOMPARE(cliJson("reset", skip + QStringList{"--save-skipped", saved}).status, 0);
+        QVERIFY(!QFile::exists(saved));
+        QCOMPARE(cliJson("reset", skip + QStringList{"--save-skipped", saved} + m_now).status, 0);
+        QCOMPARE(cliJson("reset", skip + QStringList{"--save-skipped", saved} + m_now).status, 2);
+        QCOMPARE(Run{.out = readFile(saved)}.pick({"offset"}), "50 | 51");
+        QCOMPARE(run("mkfifo", {pipe}).status, 0);
+        VERIFY_CONTAINS(cliJson("reset", skip + QStringList{"--save-plan", pipe}).err, "not a regular file");
+        QCOMPARE(run("test", {"-p", pipe}).status, 0);
+    }
+
     void badInputNamesItsCauseAndWritesNothing_data()
     {
         QTest::addColumn<QStringList>("arguments");

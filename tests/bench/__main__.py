@@ -1,14 +1,13 @@
 """./dev bench"""
 
 import argparse
-import os
 import signal
 
-from bench import edits, fleet, logs
+from bench import edits, fleet, jobs, logs
 from bench.rig import Rig
 from servers.process import Sandbox
 
-BENCHMARKS = fleet.BENCHMARKS | edits.BENCHMARKS | logs.BENCHMARKS
+BENCHMARKS = fleet.BENCHMARKS | edits.BENCHMARKS | logs.BENCHMARKS | jobs.BENCHMARKS
 
 parser = argparse.ArgumentParser(prog="./dev bench")
 parser.add_argument("names", nargs="*", help=f"beginnings of any of: {', '.join(BENCHMARKS)}")
@@ -19,7 +18,7 @@ if not chosen:
     parser.error("no benchmark has such a name")
 
 with Sandbox() as sandbox:
-    os.environ |= {f"XDG_{kind}_HOME": str(sandbox.folder(kind)) for kind in ("CONFIG", "DATA")}
+    sandbox.isolate_settings()
     rig = Rig(sandbox)
     for run in chosen:
         run(rig)

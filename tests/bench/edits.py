@@ -3,8 +3,9 @@
 import itertools
 import json
 
-from bench.timing import CLI, Contender, race
+from bench.timing import Contender, race
 from servers.brokers import CONSUMER_GROUPS
+from servers.process import CLI
 
 
 def previewed(output):

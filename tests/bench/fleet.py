@@ -6,9 +6,9 @@ import subprocess
 import time
 from pathlib import Path
 
-from bench.timing import CLI, PYTHON, Contender, franz, race
+from bench.timing import PYTHON, Contender, franz, race
 from servers.brokers import CONSUMER_GROUPS
-from servers.process import ROOT
+from servers.process import CLI, ROOT
 
 SCRIPTS = str(Path(__file__).with_name("lag_scripts.py"))
 

@@ -6,7 +6,8 @@ import subprocess
 
 from bench.fleet import drive_window
 from bench.rig import ALARM_REQUEST, LOG_TOPIC
-from bench.timing import CLI, Contender, franz, race
+from bench.timing import Contender, franz, race
+from servers.process import CLI
 
 # The ZooKeeper reference job.
 WHERE = f'value["@fields"].request == "{ALARM_REQUEST}" and json(value.request_body)[0].cmd == "021003"'

@@ -8,7 +8,6 @@ import time
 
 from servers.process import ROOT
 
-CLI = str(ROOT / "build/bin/tidemark-cli")
 PYTHON = sys.executable
 
 

@@ -54,7 +54,8 @@ private slots:
                     "false and false or true",
                     "value.s != 1",
                     "topic == 't' and partition == 3 and offset == 40 and timestamp == 5",
-                    "value.huge > 1e29"});
+                    "value.huge > 1e29",
+                    "timestamp < '1970-01-02'"});
         rows(false, {"value.n == 9007199254740992", "value.none != 1", "value.none == null", "value.none < 1",
                      "value.s > 1", "value.s.x == 1", "json(value.s) == 'abc'", "false and (false or true)",
                      "value.n in []", "headers.source == 'old'"});
@@ -94,6 +95,7 @@ private slots:
                                                     {"key == 'é' and", "column 15"},
                                                     {"key == \"open", "column 8: the quote"},
                                                     {"key matches '('", "column 13: bad regular"},
+                                                    {"offset in [1, '2']", "expected a number"},
                                                     {"value.@x", "column 7"},
                                                     {std::string(5000, '(') + "1", "at most 100 deep"}};
         for (const auto& [text, cause] : errors)

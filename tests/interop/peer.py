@@ -155,13 +155,12 @@ class Peer:
         if transaction == "open":
             self.transactions[topic] = producer
         elif transaction:
-            before = self.watermarks(topic, partition)[1]
+            before = self.end(topic, partition)
             getattr(producer, f"{transaction}_transaction")(60)
-            wait_until(lambda: self.watermarks(topic, partition)[1] > before, "the marker")
+            wait_until(lambda: self.end(topic, partition) > before, "the marker")
 
-    def watermarks(self, topic, partition=0):
-        with contextlib.closing(self.kafka.consumer("peer", **{"isolation.level": "read_uncommitted"})) as c:
-            return c.get_watermark_offsets(TopicPartition(topic, partition), timeout=10)
+    def end(self, topic, partition=0):
+        return self.kafka.high_watermark(topic, partition)
 
     def trim(self, topic, offset, partition=0):
         self.kafka.trim(topic, partition, offset)

@@ -7,11 +7,21 @@ import shlex
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 from servers.brokers import Kafka
 from servers.demo import Demo
-from servers.process import DIES_WITH_PARENT, Sandbox
+from servers.process import DIES_WITH_PARENT, ROOT, Sandbox
 from servers.stores import Redis, ZooKeeper
+
+
+def install_example_jobs(redis, zookeeper):
+    folder = Path(os.environ["XDG_CONFIG_HOME"]) / "tidemark/jobs"
+    folder.mkdir()
+    for name in ("redis-job.toml", "kafka-job.toml", "zookeeper-job.toml"):
+        text = (ROOT / "resources/jobs" / name).read_text()
+        text = text.replace("localhost:6379", redis.address).replace("localhost:2181", zookeeper.address)
+        (folder / name).write_text(text)
 
 
 def main():
@@ -32,11 +42,15 @@ def main():
         print("Try: build/bin/tidemark-cli offsets", shlex.join(connection), file=sys.stderr, flush=True)
         if not options.open:
             signal.pause()
+        sandbox.isolate_settings()
+        cli = f"{options.open}/tidemark-cli"
+        subprocess.run(
+            [cli, "profiles", "--save", "demo", *connection], check=True, stderr=subprocess.DEVNULL
+        )
+        install_example_jobs(redis, zookeeper)
         has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-        program = [f"{options.open}/tidemark"] if has_display else [f"{options.open}/tidemark-cli", "offsets"]
-        # The demo's edits stay out of the user's journal.
-        environment = os.environ | {"XDG_DATA_HOME": str(sandbox.folder("data"))}
-        return subprocess.run(DIES_WITH_PARENT + program + connection, env=environment).returncode
+        program = [f"{options.open}/tidemark"] if has_display else [cli, "offsets"]
+        return subprocess.run([*DIES_WITH_PARENT, *program, "--profile", "demo"]).returncode
 
 
 sys.exit(main())

@@ -46,6 +46,8 @@ class Kafka:
                 "transaction.state.log.min.isr": 1,
                 "transaction.state.log.num.partitions": 1,
                 "group.initial.rebalance.delay.ms": 0,
+                "group.min.session.timeout.ms": 500,
+                "transaction.abort.timed.out.transaction.cleanup.interval.ms": 500,
                 "log.cleaner.backoff.ms": 200,
                 "log.index.size.max.bytes": 1 << 20,
                 # Test records carry fixed timestamps from long ago.
@@ -121,6 +123,12 @@ class Kafka:
         with contextlib.suppress(KafkaException):
             wanted = [TopicPartition(topic, partition, 0) for partition in range(partitions)]
             return all(not found.error for found in consumer.offsets_for_times(wanted, timeout=2))
+
+    def high_watermark(self, topic, partition=0):
+        with contextlib.closing(
+            self.consumer("warm-up", **{"isolation.level": "read_uncommitted"})
+        ) as consumer:
+            return consumer.get_watermark_offsets(TopicPartition(topic, partition), timeout=30)[1]
 
     def trim(self, topic, partition, offset):
         """Deletes the records before `offset`, as retention would."""

@@ -1,6 +1,7 @@
 """A server process with its own folder and port, which never outlives its owner."""
 
 import contextlib
+import os
 import signal
 import socket
 import subprocess
@@ -10,6 +11,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+CLI = str(ROOT / "build/bin/tidemark-cli")
 HOST = "127.0.0.1"
 # The kernel kills the child even when its owner dies by SIGKILL.
 DIES_WITH_PARENT = ["setpriv", "--pdeathsig", "KILL"]
@@ -102,6 +104,10 @@ class Sandbox(contextlib.ExitStack):
 
     def folder(self, name):
         return Path(tempfile.mkdtemp(prefix=name + "-", dir=self.root))
+
+    def isolate_settings(self):
+        """Keeps Tidemark's profiles and journal, in this process's children, away from the user's."""
+        os.environ |= {f"XDG_{kind}_HOME": str(self.folder(kind)) for kind in ("CONFIG", "DATA")}
 
     def launch(self, server):
         self.callback(server.kill)

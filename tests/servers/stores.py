@@ -7,7 +7,7 @@ from servers.process import HOST, Server, free_port, java
 
 
 class Redis(Server):
-    def __init__(self, sandbox, password=None, tls=False):
+    def __init__(self, sandbox, password=None, tls=False, durable=False):
         folder, port = sandbox.folder("redis"), free_port()
         # One binary serves under several names; Debian's redis-tools ships it as redis-check-rdb.
         binary = folder / "redis-server"
@@ -15,6 +15,8 @@ class Redis(Server):
         command = [str(binary), "--bind", HOST, "--port", str(port), "--save", ""]
         if password:
             command += ["--requirepass", password]
+        if durable:
+            command += ["--appendonly", "yes", "--appendfsync", "no"]  # outlasts a kill, not a power cut
         if tls:
             self.tls_port = free_port()
             certificate, key = sandbox.certificate()

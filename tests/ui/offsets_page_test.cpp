@@ -153,8 +153,8 @@ private slots:
         window.openStores({redisStore()});
         window.click("topicsButton");
         window.type("topicsFilter", "orders");
-        QTRY_COMPARE(window.cells("topicsTable", {0, 2, 5, 6, 7}),
-                     "orders 2 partitions 4,000 1 | 0 Broker 1 2,000 2,000 | 1 Broker 1 2,000 2,000");
+        QTRY_COMPARE(window.cells("topicsTable", {0, 2, 3, 6, 7, 8}),
+                     "orders 2 1 broker 4,000 1 | 0 Broker 1 2,000 2,000 | 1 Broker 1 2,000 2,000");
         window.selectRow("topicsTable", "1");
         QTRY_COMPARE(window.cells("readersTable", {0, 1, 3}), "billing Redis 1,000");
         window.selectRow("readersTable", "billing");

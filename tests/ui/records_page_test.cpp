@@ -129,13 +129,13 @@ private slots:
         Window window;
         window.openStores({"kafka"});
         read(window, "many", "earliest", "Keep following");
-        QTRY_VERIFY_WITH_TIMEOUT(window.text("recordsStatus").contains("50,000 shown  ·  20,000 left out"),
-                                 30'000);
-        QCOMPARE(window.find<ui::RecordView>("recordsTable")
-                     ->model()
-                     ->index(49'999, RecordModel::OffsetColumn)
-                     .data(),
-                 "69,999");
+        const auto* model = window.find<ui::RecordView>("recordsTable")->model();
+        QTRY_COMPARE_WITH_TIMEOUT(model->index(model->rowCount() - 1, RecordModel::OffsetColumn).data(),
+                                  "69,999", 30'000);
+        QVERIFY(model->rowCount() <= 50'000);
+        VERIFY_CONTAINS(window.text("recordsStatus"),
+                        qt(fmt::format("{} shown  ·  {} left out", grouped(model->rowCount()),
+                                       grouped(70'000 - model->rowCount()))));
         window.findChild<ui::RecordsPage*>()->exportTo(scratchPath("many.jsonl"));
         QTRY_VERIFY_WITH_TIMEOUT(window.banners().contains("Saved 70,000 records"), 30'000);
         QCOMPARE(readFile(scratchPath("many.jsonl")).count('\n'), 70'000);

@@ -1,5 +1,7 @@
 #include "ui/common/job.h"
 
+#include "core/platform/platform.h"
+
 #include <QCoreApplication>
 #include <QThreadPool>
 
@@ -19,7 +21,10 @@ static QThreadPool& jobPool()
 
 void runInBackground(std::function<void()> work)
 {
-    jobPool().start(std::move(work));
+    jobPool().start([work = std::move(work)] {
+        platform::yieldToInteractiveThreads();
+        work();
+    });
 }
 
 void runOnGuiThread(std::function<void()> work)

@@ -3,6 +3,8 @@
 #include "core/settings/folders.h"
 
 #include <QApplication>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
 #include <QRegularExpression>
 #include <QScrollArea>
 #include <QStyle>
@@ -226,6 +228,17 @@ QBoxLayout* row(std::initializer_list<LayoutItem> items, double margin, double s
 QBoxLayout* column(std::initializer_list<LayoutItem> items, double margin, double spacing)
 {
     return box(QBoxLayout::TopToBottom, items, margin, spacing);
+}
+
+QPlainTextEdit* textPane(const char* objectName)
+{
+    auto* pane = new QPlainTextEdit;
+    pane->setObjectName(objectName);
+    pane->setProperty("role", "bare");
+    pane->setReadOnly(true);
+    pane->setTabChangesFocus(true);
+    pane->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    return pane;
 }
 
 QFormLayout* form()

@@ -13,6 +13,8 @@
 #include <QSplitter>
 #include <QToolButton>
 
+class QPlainTextEdit;
+
 namespace tidemark::ui {
 
 /// A multiple of half a line of text, so that spacing follows the font.
@@ -39,6 +41,8 @@ QToolButton* iconButton(QAction* action);
 QLineEdit* lineEdit(const char* objectName, const QString& placeholder = {});
 QLineEdit* searchEdit(const char* objectName, const QString& placeholder);
 QComboBox* comboBox(const char* objectName, const QStringList& items);
+/// Read-only, in a fixed-width font.
+QPlainTextEdit* textPane(const char* objectName);
 QWidget* scrollable(QLayout* layout);
 /// Remembers its position under its name.
 QSplitter* splitter(const char* name, Qt::Orientation orientation, QWidget* main, QWidget* detail,

@@ -32,10 +32,10 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
 
     auto* content = new QWidget;
     content->setMaximumWidth(space(96));
-    content->setLayout(
-        column({heading(profile.name.empty() ? tr("New connection") : tr("Edit connection"), 1.5), m_kafka,
-                row({heading(tr("Where the offsets are kept")), stretch, add}), m_storeList, stretch},
-               2.5, 1.6));
+    content->setLayout(column(
+        {heading(profile.kafka.bootstrap.empty() ? tr("New connection") : tr("Edit connection"), 1.5),
+         m_kafka, row({heading(tr("Where the offsets are kept")), stretch, add}), m_storeList, stretch},
+        2.5, 1.6));
 
     auto* test = addCommand(this, "test", tr("Test"), Qt::CTRL | Qt::Key_T, [this] { this->test(); });
     auto* cancel =

@@ -23,18 +23,29 @@ ConsentForm::ConsentForm()
     connect(m_confirmation, &QLineEdit::textChanged, this, &ConsentForm::changed);
 }
 
-void ConsentForm::ask(const Preview& preview, const QString& history)
+void ConsentForm::ask(const Preview& preview, const QString& history, bool justMoved)
 {
     m_policy = preview.policy;
     if (std::exchange(m_names, preview.plan.namesToConfirm()) != m_names)
         m_stopped->setChecked(false);
     const bool unknowable = preview.members.empty() && m_policy.safety != Safety::ReadOnly;
-    m_advice->setText((history + ' ' + qt(cannotTellAdvice(preview.plan.store))).trimmed());
+    if (justMoved)
+        setText(m_advice,
+                history + tr(" Unless that was your own edit, the job is running and would overwrite this "
+                             "one. Stop it first."),
+                Tone::Warning);
+    else
+        setText(m_advice, (history + ' ' + qt(cannotTellAdvice(preview.plan.store))).trimmed(), Tone::Muted);
     m_advice->setVisible(unknowable);
     m_stopped->setVisible(unknowable);
     m_form->setRowVisible(m_confirmation, m_policy.safety == Safety::Production);
     m_confirmation->setPlaceholderText(
         tr("Type %1 to confirm").arg(qt(someOf({m_names.begin(), m_names.end()}, 20))));
+}
+
+void ConsentForm::doubtStopped()
+{
+    m_stopped->setChecked(false);
 }
 
 bool ConsentForm::permitted() const

@@ -18,7 +18,8 @@ public:
     ConsentForm();
 
     /// `history` is what the window has seen of the offsets moving.
-    void ask(const Preview& preview, const QString& history);
+    void ask(const Preview& preview, const QString& history, bool justMoved);
+    void doubtStopped();
     bool permitted() const;
     bool saysStopped() const;
     ApplyOptions options() const;

@@ -141,7 +141,9 @@ void EditDialog::showPreview(Result<Preview> preview)
     m_effect->setText(m_preview ? sentence(m_preview->plan.action + "; " + m_preview->plan.effect())
                                 : QString());
     if (m_preview) {
-        m_consent->ask(*m_preview, historyOf(m_session.activityOf(m_preview->plan)));
+        const auto activity = m_session.activityOf(m_preview->plan);
+        m_consent->ask(*m_preview, historyOf(activity),
+                       activity.moved && activity.quiet < m_session.guardTime());
         showRows(nullptr);
     } else if (const auto& error = preview.error(); error.message.empty()) {
         m_placeholder->showMessage(tr("Say where to"), tr("The preview appears as you type."));
@@ -204,6 +206,7 @@ void EditDialog::showOutcome(const Result<Applied>& applied)
 {
     if (!applied) {
         const bool moved = applied.error().kind == Error::Kind::Moved;
+        m_consent->doubtStopped();
         m_banners->announce({Tone::Bad, sentence(applied.error().message) +
                                             (moved ? tr(" Nothing was written; this is a new preview.")
                                                    : tr(" Nothing was written."))});
@@ -212,7 +215,10 @@ void EditDialog::showOutcome(const Result<Applied>& applied)
     // A copy to another cluster is undone from there.
     const bool here = m_preview->connection.cluster == m_session.connection().cluster;
     m_journalId = applied->status != EditStatus::Failed && here ? applied->journalId : 0;
-    m_banners->setNotices("plan", noticesOf(*applied));
+    auto notices = noticesOf(*applied);
+    if (!m_preview->plan.saved.empty())
+        notices.push_back({Tone::Accent, qt(m_preview->plan.saved)});
+    m_banners->setNotices("plan", std::move(notices));
     showRows(std::make_shared<const Applied>(*applied));
     setPhase(Phase::Done);
     m_close->setFocus();

@@ -10,7 +10,7 @@ QString titleOf(const EditRequest& request)
     const std::array titles{QObject::tr("Reset offsets"), QObject::tr("Copy offsets"),
                             QObject::tr("Delete offsets"), QObject::tr("Undo an edit"),
                             QObject::tr("Apply a saved plan")};
-    return titles.at(request.action.index());
+    return !request.saveSkippedTo.empty() ? QObject::tr("Skip records") : titles.at(request.action.index());
 }
 
 QString scopeOf(const EditRequest& request, const Profile& profile)
@@ -53,8 +53,8 @@ std::vector<Notice> noticesOf(const Preview& preview)
         notices.push_back({Tone::Bad, sentence(preview.policy.permit({}, {}).error().message)});
     if (!preview.members.empty())
         notices.push_back({Tone::Bad, sentence(preview.members)});
-    if (!preview.saved.empty())
-        notices.push_back({Tone::Good, qt(preview.saved)});
+    if (!preview.plan.saved.empty())
+        notices.push_back({Tone::Good, qt(preview.plan.saved)});
     constexpr std::size_t mostWarnings = 4;
     if (!preview.plan.warnings.empty()) {
         const auto& warnings = preview.plan.warnings;

@@ -3,7 +3,6 @@
 #include "core/expr/expression.h"
 #include "ui/common/widgets.h"
 
-#include <QFontDatabase>
 #include <QHeaderView>
 #include <QPlainTextEdit>
 #include <QTabBar>
@@ -14,17 +13,6 @@ namespace tidemark::ui {
 /// Laying out more would stall the window. Copy and export have it all.
 constexpr std::size_t mostShownBytes = 16 * 1024, mostShownChildren = 500;
 constexpr int pathRole = Qt::UserRole, jsonRole = Qt::UserRole + 1;
-
-static QPlainTextEdit* textPane(const char* name)
-{
-    auto* pane = new QPlainTextEdit;
-    pane->setObjectName(name);
-    pane->setProperty("role", "bare");
-    pane->setReadOnly(true);
-    pane->setTabChangesFocus(true);
-    pane->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    return pane;
-}
 
 static QTreeWidget* treePane(const char* name)
 {

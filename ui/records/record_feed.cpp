@@ -39,7 +39,7 @@ private:
     bool m_open = true;
 };
 
-RecordFeed::RecordFeed(Query query) : m_query(std::move(query)), m_waiting(tableRows, tableBytes / 2) {}
+RecordFeed::RecordFeed(Query query) : m_query(std::move(query)), m_waiting(tableRows / 5, tableBytes / 4) {}
 
 /// False once a bounded read has filled the table.
 bool RecordFeed::offer(std::vector<SharedRecord>& records)

@@ -9,6 +9,7 @@
 #include "ui/records/query_bar.h"
 #include "ui/records/record_detail.h"
 #include "ui/records/record_view.h"
+#include "ui/records/write_forms.h"
 #include "ui/session/session.h"
 
 #include <QApplication>
@@ -28,7 +29,7 @@ RecordsPage::RecordsPage(Session& session)
     buildCommands();
     auto* more = button(tr("More"), "recordsMore", "menu");
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({m_export, m_copyCommand});
+    more->menu()->addActions({m_export, m_copyCommand, m_replay, m_edit, m_load});
     m_bar = new QueryBar(session, {button(m_read, "primary"), more});
     m_detail = new RecordDetail({m_skip});
     m_status->setObjectName("recordsStatus");
@@ -76,6 +77,16 @@ void RecordsPage::buildCommands()
     });
     m_copyCommand = addCommand(this, "copyTail", tr("Copy as a command"), {}, [this] {
         QApplication::clipboard()->setText(qt(commandFor(m_feed->query(), m_session.profile())));
+    });
+    m_replay = addCommand(this, "replay", tr("Replay every match…"), {},
+                          [this] { askToReplay(m_feed->query(), m_session.connection(), this); });
+    m_edit = addCommand(m_view, "editRecord", tr("Edit and produce…"), {},
+                        [this] { askToProduceEdited(m_view->current(), m_session.connection(), this); });
+    m_load = addCommand(this, "loadExport", tr("Load an export…"), {}, [this] {
+        askWhatToOpen(this, tr("An export in JSON Lines"), [this](const QString& path) {
+            askToLoadExport(path, m_feed ? qt(m_feed->query().span.topics.front().topic) : QString(),
+                            m_session.connection(), this);
+        });
     });
     m_skip =
         addCommand(m_view, "skipThrough", tr("Skip through here…"), {}, [this] { skipThroughCurrent(); });
@@ -171,6 +182,7 @@ void RecordsPage::showStatus()
     m_pause->setEnabled(live);
     m_pause->setText(!live || (m_view->following() && !m_paused) ? tr("Pause") : tr("Resume"));
     m_export->setEnabled(m_feed != nullptr);
+    m_replay->setEnabled(m_feed != nullptr);
     m_copyCommand->setEnabled(m_feed != nullptr);
     m_progress->setVisible(m_reading.running() && status.progress.total > 0);
     m_progress->setValue(status.progress.total > 0
@@ -217,6 +229,8 @@ void RecordsPage::showCurrent()
     const auto record = m_view->current();
     m_detail->setVisible(record != nullptr);
     m_detail->showRecord(record, record ? m_model->problemOf(*record) : "");
+    constexpr std::int64_t largestEdited = 1 << 20;
+    m_edit->setEnabled(record && record->kept.record().size() <= largestEdited);
     m_skip->setEnabled(record && m_feed->query().span.from.kind == Position::Kind::Stored);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/shell/workspace.h"
 
 #include "ui/common/widgets.h"
+#include "ui/jobs/jobs_page.h"
 #include "ui/journal/journal_page.h"
 #include "ui/offsets/offsets_page.h"
 #include "ui/records/records_page.h"
@@ -38,6 +39,7 @@ Workspace::Workspace(const Connection& connection, QMenu* connectionMenu)
     addPage(offsets, "offsets", tr("Offsets"));
     addPage(topics, "topics", tr("Topics"));
     addPage(records, "records", tr("Records"));
+    addPage(new JobsPage(*m_session), "jobs", tr("Jobs"));
     addPage(new JournalPage(*m_session), "journal", tr("Journal"));
     connect(offsets, &OffsetsPage::editConnectionRequested, this, &Workspace::editConnectionRequested);
     connect(topics, &TopicsPage::offsetsRequested, this, [=, this](NodeId id) {

@@ -9,9 +9,10 @@ namespace tidemark::ui {
 std::vector<TableColumn> TopicsOutline::columns()
 {
     return {{QObject::tr("Topic / partition"), 0}, {QObject::tr("Status"), 18},
-            {QObject::tr("Leader"), 14},           {QObject::tr("Replicas"), 13},
-            {QObject::tr("Start"), 15, true},      {QObject::tr("End"), 15, true},
-            {QObject::tr("In the log"), 15, true}, {QObject::tr("Groups"), 10, true}};
+            {QObject::tr("Partitions"), 13, true}, {QObject::tr("Leader"), 12},
+            {QObject::tr("Replicas"), 13},         {QObject::tr("Start"), 15, true},
+            {QObject::tr("End"), 15, true},        {QObject::tr("In the log"), 15, true},
+            {QObject::tr("Groups"), 10, true}};
 }
 
 TopicsOutline::TopicsOutline(std::shared_ptr<const TopicsOverview> overview,
@@ -77,9 +78,10 @@ void TopicsOutline::sort(std::vector<Row>& rows, SortOrder order) const
     case HealthColumn:
         return by(
             [](const Row& row) { return std::optional(std::pair(-row.leaderless, -row.underReplicated)); });
+    case PartitionsColumn: return by([&](const Row& row) { return std::optional(factsOf(row).size()); });
     case LeaderColumn:
         return by([&](const Row& row) {
-            return row.partition ? factsOf(row)[*row.partition].leader : std::ssize(factsOf(row));
+            return row.partition ? factsOf(row)[*row.partition].leader : std::nullopt;
         });
     case ReplicasColumn:
         return by([&](const Row& row) {
@@ -151,7 +153,14 @@ TableCell TopicsOutline::cell(int node, int column) const
     } else if (column == NameColumn) {
         cell = {.text = qt(row.topic), .strong = true};
     } else if (column == LeaderColumn) {
-        cell = {qt(counted(std::ssize(partitions), "partition")), Tone::Muted};
+        std::set<BrokerId> leaders;
+        for (const auto& partition : partitions | std::views::filter([](const PartitionFacts& facts) {
+                                         return facts.leader.has_value();
+                                     }))
+            leaders.insert(*partition.leader);
+        cell = {qt(counted(std::ssize(leaders), "broker")), Tone::Muted};
+    } else if (column == PartitionsColumn) {
+        cell = TableCell::number(std::ssize(partitions));
     } else if (column == ReplicasColumn && !partitions.empty()) {
         cell = {qt(counted(std::ssize(partitions[0].replicas), "replica")), Tone::Muted};
     } else if (column == ReadersColumn) {

@@ -17,6 +17,7 @@ public:
     enum Column {
         NameColumn,
         HealthColumn,
+        PartitionsColumn,
         LeaderColumn,
         ReplicasColumn,
         StartColumn,

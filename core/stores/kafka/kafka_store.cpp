@@ -8,7 +8,7 @@ namespace tidemark {
 
 Result<Reading> KafkaStore::read(const Selector& selector, ClusterView& view)
 {
-    return kafka::readGroups(view, selector);
+    return kafka::readGroups(view, selector, spec().settledOnly);
 }
 
 Result<std::vector<Stored>> KafkaStore::fetch(std::span<const OffsetKey> keys, ClusterView& view)

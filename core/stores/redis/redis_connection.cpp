@@ -49,6 +49,10 @@ Error redisError(std::string_view reply)
         return {Error::Kind::Denied, "the user or the password is wrong"};
     if (reply.starts_with("MOVED") || reply.starts_with("CROSSSLOT"))
         return {Error::Kind::Failed, "it is a Redis Cluster, which Tidemark does not support"};
+    for (const auto* passing : {"LOADING", "BUSY ", "MASTERDOWN"}) {
+        if (reply.starts_with(passing))
+            return {Error::Kind::Unreachable, printable(reply)};
+    }
     // Redis repeats the arguments of a command that it does not know, and AUTH's are secret.
     reply = reply.substr(0, reply.find(", with args"));
     return {reply.starts_with("NOPERM") ? Error::Kind::Denied : Error::Kind::Failed, printable(reply)};

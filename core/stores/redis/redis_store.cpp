@@ -10,33 +10,6 @@ namespace {
 constexpr std::string_view scanCount = "10000";
 constexpr std::string_view wrongType = "the key holds another type of value";
 
-/// Checks every cell, then writes every cell: a script cannot roll back. Values stay strings,
-/// because Lua's numbers lose digits. Each key has three arguments: field, expected, replacement,
-/// where "" is absent and anything else is "=" and the bytes.
-constexpr std::string_view swapScript = R"(
-for i, key in ipairs(KEYS) do
-  local field = ARGV[3 * i - 2]
-  local value
-  if field == '' then value = redis.call('GET', key) else value = redis.call('HGET', key, field) end
-  if (value and '=' .. value or '') ~= ARGV[3 * i - 1] then return i end
-end
-for _, deleting in ipairs({false, true}) do -- a hash that is emptied on the way would lose its TTL
-  for i, key in ipairs(KEYS) do
-    local field, value = ARGV[3 * i - 2], ARGV[3 * i]
-    if deleting ~= (value == '') then
-    elseif deleting and field == '' then redis.call('DEL', key)
-    elseif deleting then redis.call('HDEL', key, field)
-    elseif field ~= '' then redis.call('HSET', key, field, value:sub(2))
-    else
-      local ttl = redis.call('PTTL', key)
-      redis.call('SET', key, value:sub(2))
-      if ttl >= 0 then redis.call('PEXPIRE', key, string.format('%d', math.max(ttl, 1))) end
-    end
-  end
-end
-return 0
-)";
-
 void sendGet(RedisConnection& redis, std::span<const Cell> cells)
 {
     std::vector<std::string_view> command{"MGET"};
@@ -189,31 +162,6 @@ Result<> RedisStore::load(std::span<Cell> cells, const Wait& wait)
 {
     auto redis = TRY(RedisConnection::open(spec(), wait));
     return loadRemaining(redis, cells);
-}
-
-std::vector<WriteResult> RedisStore::swap(std::span<const CellSwap> swaps, const Wait& wait)
-{
-    const auto all = [&](Outcome outcome, const Error& why) {
-        return std::vector<WriteResult>(swaps.size(), {outcome, within(spec().place(), why).error().message});
-    };
-    auto redis = RedisConnection::open(spec(), wait);
-    if (!redis)
-        return all(Outcome::Refused, redis.error());
-
-    std::vector<std::string> words{"EVAL", std::string(swapScript), fmt::to_string(swaps.size())};
-    for (const auto& swap : swaps)
-        words.push_back(swap.expected.key);
-    const auto tagged = [](const std::optional<std::string>& bytes) { return bytes ? "=" + *bytes : ""; };
-    for (const auto& swap : swaps)
-        words.insert(words.end(), {swap.expected.field, tagged(swap.expected.bytes), tagged(swap.bytes)});
-    redis->send(std::vector<std::string_view>(words.begin(), words.end()));
-
-    const auto reply = redis->receive();
-    if (!reply) // even an error reply may come from halfway through the writes
-        return all(Outcome::Unknown, reply.error());
-    if (reply->number() > 0)
-        return conflictAt(std::min<std::size_t>(reply->number(), swaps.size()) - 1, swaps.size());
-    return {swaps.size(), {Outcome::Applied}};
 }
 
 } // namespace tidemark

@@ -126,15 +126,18 @@ std::string ZooKeeperStore::whyNotAtomic(std::span<const Change> changes) const
 std::vector<WriteResult> ZooKeeperStore::swap(std::span<const CellSwap> swaps, const Wait& wait)
 {
     std::vector<WriteResult> results;
-    const auto settle = [&](std::size_t count, Outcome outcome, const std::string& why) {
-        results.insert(results.end(), count, {outcome, why.empty() ? "" : spec().place() + ": " + why});
+    const auto settle = [&](std::size_t count, Outcome outcome, const std::string& why,
+                            bool lasting = false) {
+        results.insert(results.end(), count,
+                       {outcome, why.empty() ? "" : spec().place() + ": " + why, lasting});
     };
     for (const auto transaction : transactionsOf(swaps)) {
         const auto connected = connect(wait);
         auto steps =
             connected ? creationSteps(*m_session, transaction, wait) : std::unexpected(connected.error());
         if (!steps) {
-            settle(transaction.size(), Outcome::Refused, steps.error().message);
+            settle(transaction.size(), Outcome::Refused, steps.error().message,
+                   steps.error().kind != Error::Kind::Unreachable);
             break;
         }
         for (const auto& [cell, bytes] : transaction) {
@@ -159,7 +162,7 @@ std::vector<WriteResult> ZooKeeperStore::swap(std::span<const CellSwap> swaps, c
                               std::back_inserter(results));
         else
             settle(transaction.size(), Outcome::Refused,
-                   fmt::format("{}: {}", printable(path), verdict->reason));
+                   fmt::format("{}: {}", printable(path), verdict->reason), !verdict->conflict);
         break;
     }
     results.resize(swaps.size(),
