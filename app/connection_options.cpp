@@ -19,6 +19,7 @@ void ConnectionOptions::addTo(Arguments& arguments)
     arguments.option("--store", "STORE", stores,
                      "kafka (the default), redis://host/0?key=… or zk://host/path");
     arguments.option("--schema-registry", "URL", registry, "A Confluent-style Schema Registry");
+    arguments.option("--stall-after", "DURATION", stallAfter, "How long a job may go without a commit");
 }
 
 Result<Profile> ConnectionOptions::resolve() const
@@ -45,6 +46,11 @@ Result<Profile> ConnectionOptions::resolve() const
         return fail(Error::Kind::Usage, "Name a cluster with -b HOST:PORT or --profile NAME");
 
     result.registry = registry.value_or(result.registry);
+    if (stallAfter) {
+        result.stallAfter = TRY(parseDuration(*stallAfter));
+        if (result.stallAfter <= 0s)
+            return fail(Error::Kind::Usage, "--stall-after must be more than 0");
+    }
     if (!stores.empty()) {
         result.stores.clear();
         for (const auto& text : stores) {

@@ -15,6 +15,7 @@ struct ConnectionOptions {
     std::optional<std::string> timeout;
     std::vector<std::string> stores;
     std::optional<std::string> registry;
+    std::optional<std::string> stallAfter;
 
     void addTo(Arguments& arguments);
     bool given() const

@@ -2,7 +2,7 @@
 set(TIDEMARK_CONDA "${PROJECT_SOURCE_DIR}/.deps/conda")
 list(PREPEND CMAKE_PREFIX_PATH "${TIDEMARK_CONDA}")
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Svg Widgets)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Sql Svg Widgets)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -10,6 +10,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=1.0)
 pkg_check_modules(records REQUIRED IMPORTED_TARGET libcurl protobuf re2)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 find_package(simdjson REQUIRED)
 find_library(ZOOKEEPER_LIBRARY zookeeper_st REQUIRED)
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -33,11 +34,14 @@ def tidy_commands(folders: set[Path]) -> list[list[str]]:
         folder = Path(entry["file"]).parent.relative_to(ROOT)
         if folder in folders:
             entries[folder].append(entry)
+    # The build gives these to every file, precompiled.
+    headers = re.findall(r"<[a-z_/.]+>", (ROOT / "cmake/Toolchain.cmake").read_text())
+    common = "".join(f"#include {header}\n" for header in headers)
     commands = []
     for folder, members in entries.items():
         unit = ROOT / "build/lint" / ("-".join(folder.parts) + ".cpp")
         unit.parent.mkdir(exist_ok=True)
-        unit.write_text("".join(f'#include "{member["file"]}"\n' for member in members))
+        unit.write_text(common + "".join(f'#include "{member["file"]}"\n' for member in members))
         flags = {}
         for member in members:
             words = shlex.split(member["command"].replace("-isystem ", "-isystem"))

@@ -25,3 +25,6 @@ add_test(NAME takeover_test COMMAND "${python}" -m interop.takeover WORKING_DIRE
 
 add_executable(tidemark-window-bench bench/window/window_bench.cpp)
 target_link_libraries(tidemark-window-bench PRIVATE tidemark_ui tidemark_arguments tidemark_allocator)
+
+add_executable(tidemark-history-bench EXCLUDE_FROM_ALL bench/history/history_bench.cpp)
+target_link_libraries(tidemark-history-bench PRIVATE tidemark_core tidemark_allocator)

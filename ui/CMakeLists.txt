@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(tidemark_ui STATIC ${sources})
 set_target_properties(tidemark_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(tidemark_ui PUBLIC tidemark_core Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(tidemark_ui PUBLIC tidemark_core Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg)
 target_precompile_headers(tidemark_ui PRIVATE ${TIDEMARK_COMMON_HEADERS} <QApplication> <QBoxLayout>
     <QCheckBox> <QComboBox> <QDialog> <QFormLayout> <QLabel> <QLineEdit> <QMenu> <QPainter>
     <QPushButton> <QSplitter> <QStyledItemDelegate> <QTableView> <QTimer> <QToolButton>)

@@ -29,6 +29,9 @@ void note(std::string_view message);
 RowFormat rowFormat(std::string_view name);
 
 std::unique_ptr<Command> offsetsCommand();
+std::unique_ptr<Command> checkCommand();
+std::unique_ptr<Command> serveCommand();
+std::unique_ptr<Command> reportCommand();
 std::unique_ptr<Command> resetCommand();
 std::unique_ptr<Command> copyCommand();
 std::unique_ptr<Command> deleteCommand();

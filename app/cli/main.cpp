@@ -30,6 +30,9 @@ int main(int argc, char** argv)
     };
     const Entry entries[]{
         {"offsets", "Show consumers' offsets and lag", offsetsCommand()},
+        {"check", "Say by exit status whether consumers are healthy", checkCommand()},
+        {"serve", "Serve offsets and lag as Prometheus metrics", serveCommand()},
+        {"report", "Save an incident report as one HTML file", reportCommand()},
         {"reset", "Move a group's offsets", resetCommand()},
         {"copy", "Copy offsets to another group, store or cluster", copyCommand()},
         {"delete", "Delete a group's or a topic's offsets", deleteCommand()},

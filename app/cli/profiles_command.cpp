@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 #include "core/settings/profile_file.h"
 
+#include <ranges>
+
 namespace tidemark::cli {
 namespace {
 

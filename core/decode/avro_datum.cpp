@@ -7,6 +7,8 @@
 #include <QUuid>
 #include <QtEndian>
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

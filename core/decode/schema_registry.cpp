@@ -37,8 +37,8 @@ Result<QJsonObject> getJson(const std::string& base, const std::string& path, Mi
         return fail(Error::Kind::Unreachable, "{}: {}", registry, curl_easy_strerror(code));
     long status = 0;
     curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
-    const auto json = QJsonDocument::fromJson(QByteArray::fromStdString(body)).object();
-    if (status == 200 && json["schema"].isString())
+    auto json = QJsonDocument::fromJson(QByteArray::fromStdString(body)).object();
+    if (status == 200 && json.value("schema").isString())
         return json;
     if (status == 404)
         return fail(Error::Kind::Failed, "{} has no {}", registry, path);

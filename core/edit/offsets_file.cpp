@@ -6,6 +6,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 std::optional<std::int64_t> PlanRow::shift() const

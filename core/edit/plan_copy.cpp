@@ -4,6 +4,8 @@
 #include "core/kafka/log_offsets.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

@@ -6,6 +6,8 @@
 #include "core/text/times.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

@@ -2,6 +2,8 @@
 #include "core/edit/settle.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 static Result<JournalEntry> entryToUndo(Journal& journal, const UndoRequest& undo,

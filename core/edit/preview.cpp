@@ -170,7 +170,7 @@ Result<Preview> previewEdit(const EditRequest& request, const Connection& connec
     const auto& target = preview.connection;
     auto view = target.view();
     // Both connect while the plan is made.
-    const auto connecting = std::async(std::launch::async, [&] { view.facts(); });
+    const std::jthread connecting([&] { std::ignore = view.facts(); });
     std::unique_ptr<kafka::Reader> reader;
     if (withRecordTimes)
         reader = TRY(kafka::Reader::open(target.cluster->settings(),

@@ -3,6 +3,8 @@
 #include "core/edit/plan.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 Result<> settleInterrupted(Journal& journal, const Connection& connection)

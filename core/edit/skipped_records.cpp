@@ -5,6 +5,8 @@
 
 #include <QFile>
 
+#include <ranges>
+
 namespace tidemark {
 
 Result<std::int64_t> saveSkippedRecords(const Plan& plan, const Connection& connection,

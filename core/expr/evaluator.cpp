@@ -5,6 +5,8 @@
 
 #include <re2/re2.h>
 
+#include <ranges>
+
 namespace tidemark::expr {
 namespace {
 

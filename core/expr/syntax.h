@@ -5,6 +5,7 @@
 #include "core/model/error.h"
 
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 

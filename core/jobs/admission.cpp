@@ -5,6 +5,8 @@
 #include "core/kafka/groups.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 
@@ -103,7 +105,7 @@ Result<JobBounds> admitJob(const JobSpec& job, Ledger& ledger, const RunOptions&
         if (!topic.empty())
             TRY(TopicChoice{topic}.resolve(*facts));
     }
-    const auto bounds = TRY(boundsOf(job, connection));
+    auto bounds = TRY(boundsOf(job, connection));
     Plan plan{fmt::format("{}{}", runAction, job.sink->text), ledger.store().spec(), facts->id};
     plan.store.settledOnly = false;
     for (const auto& partition : bounds.partitions)

@@ -4,6 +4,8 @@
 #include "core/records/scan.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "core/jobs/shift.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 bool Shift::atLimit() const

@@ -3,6 +3,8 @@
 #include "core/jobs/shift.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 Shift::Shift(JobContext& context) : m_context(context), m_sieve(context.filter) {}

@@ -57,6 +57,7 @@ struct ReplayProgress {
 struct JournalFilter {
     std::optional<std::int64_t> id;
     std::string clusterId;
+    std::optional<std::string> group; ///< Only edits that touched it.
     Timestamp after;
     std::int64_t limit = -1;
 };

@@ -91,6 +91,7 @@ void AdminBatch::abandon(BrokerId broker, const Error& why)
 {
     m_lines.erase(broker);
     m_view.markSilent(broker, why);
+    // NOLINTNEXTLINE(modernize-loop-convert): a receiver may add requests
     for (std::size_t index = 0, count = m_requests.size(); index < count; ++index) {
         if (m_requests[index].broker == broker && m_requests[index].receive)
             std::exchange(m_requests[index].receive, nullptr)(std::unexpected(why));

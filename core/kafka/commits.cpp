@@ -2,6 +2,8 @@
 
 #include "core/kafka/group_listing.h"
 
+#include <ranges>
+
 namespace tidemark::kafka {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark::kafka {
 
 static void setState(Membership& membership, rd_kafka_consumer_group_state_t state,

@@ -1,9 +1,12 @@
 #include "core/kafka/peek.h"
 
+#include <ranges>
+
 namespace tidemark::kafka {
 
 std::vector<Result<std::optional<RecordMark>>> firstRecords(Reader& reader, std::span<const Range> ranges,
-                                                            Millis budget, const Wait& wait)
+                                                            Millis budget, const Wait& wait,
+                                                            std::int64_t mostBytes)
 {
     std::vector<Result<std::optional<RecordMark>>> marks(
         ranges.size(), fail(Error::Kind::Unreachable, "the record did not arrive in time"));
@@ -21,11 +24,14 @@ std::vector<Result<std::optional<RecordMark>>> firstRecords(Reader& reader, std:
     for (const auto& partition : open | std::views::keys)
         next.push_back(nextRange(partition));
 
-    for (const auto began = Clock::now(); !open.empty() && since(began) < budget && !wait.stopped();) {
+    for (const auto began = Clock::now();
+         !open.empty() && since(began) < budget && mostBytes > 0 && !wait.stopped();) {
         if (!next.empty() && !reader.add(std::exchange(next, {})))
             break;
         std::set<TopicPartition> answered;
         for (const auto& chunk : reader.poll(20ms).value_or(std::span<const Chunk>())) {
+            for (const auto& record : chunk.records)
+                mostBytes -= std::ssize(record.value.value_or("")) + std::ssize(record.key.value_or(""));
             if ((chunk.records.empty() && !chunk.finished) || !answered.insert(*chunk.partition).second)
                 continue;
             auto& queue = open.at(*chunk.partition);

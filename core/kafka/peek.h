@@ -10,8 +10,10 @@ struct RecordMark {
 };
 
 /// Where and when the first record of each range is; nothing for a range that holds none. Ranges that
-/// have not answered within `budget` fail. Several may be in one partition.
+/// have not answered within `budget`, or before `mostBytes` have been read, fail. Several may be in one
+/// partition.
 std::vector<Result<std::optional<RecordMark>>> firstRecords(Reader& reader, std::span<const Range> ranges,
-                                                            Millis budget, const Wait& wait);
+                                                            Millis budget, const Wait& wait,
+                                                            std::int64_t mostBytes = INT64_MAX);
 
 } // namespace tidemark::kafka

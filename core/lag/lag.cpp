@@ -144,6 +144,9 @@ std::string explain(const PartitionRow& row)
         return fmt::format("Retention removed {} before they were read. {} more are still in the log.",
                            counted(*lostOf(row), "offset"), grouped(*lagOf(row)));
     case State::BeyondEnd:
+        if (!row.logError.empty())
+            return "The offset was stored before the topic was re-created, so the new topic's first records "
+                   "would be skipped.";
         return fmt::format("The offset is {} past the end of the log. The topic may have been re-created.",
                            grouped(*row.stored.offset - *row.end));
     case State::NoTopic:

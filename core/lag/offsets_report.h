@@ -16,6 +16,12 @@ struct RowPath {
     {
         return row && row->owner ? &group->membership->members[*row->owner] : nullptr;
     }
+    std::size_t rowIndex() const { return static_cast<std::size_t>(row - topic->partitions.data()); }
+    const Health& health() const
+    {
+        static const Health unwatched{Status::Unknown};
+        return topic->health.empty() ? unwatched : topic->health[rowIndex()];
+    }
 };
 
 std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots);

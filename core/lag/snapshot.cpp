@@ -4,13 +4,14 @@
 #include "core/lag/lag.h"
 
 #include <future>
+#include <ranges>
 
 namespace tidemark {
 
 static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector, ClusterView& view)
 {
     // Kafka connects while another store is being read.
-    const auto connecting = std::async(std::launch::async, [&] { view.facts(); });
+    const std::jthread connecting([&] { std::ignore = view.facts(); });
     auto reading = TRY(store.read(selector, view));
     kafka::TopicNames topics;
     for (const auto& group : reading.groups) {
@@ -25,7 +26,9 @@ static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector,
 
 Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView& view)
 {
-    Snapshot snapshot{.store = store.spec(), .beganAt = wallClock()};
+    Snapshot snapshot;
+    snapshot.store = store.spec();
+    snapshot.beganAt = wallClock();
     if (auto reading = readAndJoin(store, selector, view)) {
         snapshot.reading = std::move(*reading);
         snapshot.readAt = wallClock();
@@ -93,9 +96,9 @@ static void trackMovement(Snapshot& fresh, const Snapshot* previous)
 
 /// While a coordinator moves, its groups can be missing from every broker's list, with no error.
 static void confirmVanishedGroups(Snapshot& fresh, const Snapshot& previous, OffsetStore& store,
-                                  ClusterView& view)
+                                  const Selector& selector, ClusterView& view)
 {
-    Selector vanished;
+    Selector vanished{.topics = selector.topics};
     for (const auto& old : previous.reading.groups) {
         if (!findGroup(fresh.reading, old.name))
             vanished.groups.insert(old.name);
@@ -109,11 +112,12 @@ static void confirmVanishedGroups(Snapshot& fresh, const Snapshot& previous, Off
     std::ranges::sort(fresh.reading.groups, {}, &GroupRows::name);
 }
 
-Snapshot refreshSnapshot(OffsetStore& store, const Snapshot* previous, ClusterView& view)
+Snapshot refreshSnapshot(OffsetStore& store, const Selector& selector, const Snapshot* previous,
+                         ClusterView& view)
 {
-    auto fresh = takeSnapshot(store, {}, view);
+    auto fresh = takeSnapshot(store, selector, view);
     if (previous && store.spec().kind == StoreKind::Kafka && !fresh.failure && fresh.reading.problems.empty())
-        confirmVanishedGroups(fresh, *previous, store, view);
+        confirmVanishedGroups(fresh, *previous, store, selector, view);
     if (previous)
         keepStaleGroups(fresh, *previous);
     trackMovement(fresh, previous);

@@ -5,10 +5,11 @@
 namespace tidemark {
 
 /// One store's offsets, joined to the log. Never changed once made, so threads can share it.
-struct Snapshot {
+struct Snapshot : std::enable_shared_from_this<Snapshot> {
     StoreSpec store;
     Reading reading;
     std::optional<Error> failure; ///< The store could not be read at all.
+    ByName<std::string> topicIds; ///< Filled in by a Monitor.
     Timestamp beganAt;
     Timestamp readAt; ///< When the newest of its rows were read.
 };
@@ -20,9 +21,10 @@ Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView&
 std::vector<SharedSnapshot> takeSnapshots(std::span<const StoreSpec> stores, const Selector& selector,
                                           ClusterView& view);
 
-/// The whole store again. Groups that it fails to read now are kept from `previous`, marked stale, and
+/// The same rows again. Groups that it fails to read now are kept from `previous`, marked stale, and
 /// each group learns since when its offsets have stood still.
-Snapshot refreshSnapshot(OffsetStore& store, const Snapshot* previous, ClusterView& view);
+Snapshot refreshSnapshot(OffsetStore& store, const Selector& selector, const Snapshot* previous,
+                         ClusterView& view);
 
 /// Each failure and problem, once: a cluster that is down fails every store with the same words.
 std::vector<Error> troublesOf(std::span<const SharedSnapshot> snapshots);

@@ -2,6 +2,7 @@
 
 #include "core/model/cluster_facts.h"
 #include "core/model/error.h"
+#include "core/model/health.h"
 #include "core/model/wait.h"
 
 #include <set>
@@ -79,6 +80,9 @@ struct PartitionRow {
 struct TopicRows {
     std::string name; ///< Empty when a whole group is unreadable.
     std::vector<PartitionRow> partitions;
+    std::vector<Health> health; ///< One for each partition, once a Monitor has seen them.
+    Sparkline sparkline;
+    std::vector<Sparkline> partitionSparklines; ///< Empty in a large store.
 };
 
 struct GroupRows {

@@ -2,6 +2,8 @@
 
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 Result<TopicChoice> TopicChoice::parse(std::string_view text)

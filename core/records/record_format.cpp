@@ -125,8 +125,12 @@ Result<RecordFormat> RecordFormat::custom(std::string_view pattern)
         if (pattern[at] == '%' && !std::string_view("tpokKsSTh%").contains(next))
             return fail(Error::Kind::Usage, "-f: column {}: % must be followed by one of t p o k K s S T h %",
                         at + 1);
-        if (pattern[at] == '%' && pattern[++at] != '%') {
-            format.m_pieces.push_back({next});
+        if (pattern[at] == '%') {
+            ++at;
+            if (next == '%')
+                literal(next);
+            else
+                format.m_pieces.push_back({next});
         } else if (pattern[at] != '\\' || next == '\0') {
             literal(pattern[at]);
         } else if (unsigned char byte = 0;

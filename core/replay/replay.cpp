@@ -7,6 +7,8 @@
 
 #include <QCryptographicHash>
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "core/settings/profile_file.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 Result<Connection> Connection::open(const Profile& profile, const Wait& wait)

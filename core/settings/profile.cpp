@@ -2,6 +2,8 @@
 
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 std::string_view nameOf(Safety safety)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/kafka/kafka_settings.h"
+#include "core/model/wait.h"
 #include "core/stores/store_spec.h"
 
 namespace tidemark {
@@ -19,6 +20,7 @@ struct Profile {
     std::string passwordEnv; ///< The variable that holds sasl.password.
     std::string registry;    ///< A Schema Registry's URL.
     std::vector<StoreSpec> stores;
+    std::optional<Millis> stallAfter; ///< For jobs that commit rarely.
     Safety safety = Safety::Normal;
     std::string
         clusterId; ///< Learned on connecting, so that `safety` also guards other routes to the cluster.

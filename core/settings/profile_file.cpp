@@ -3,6 +3,7 @@
 #include "core/decode/schema_registry.h"
 #include "core/settings/folders.h"
 #include "core/text/output.h"
+#include "core/text/times.h"
 #include "core/text/words.h"
 
 #include <QLockFile>
@@ -70,6 +71,11 @@ Result<> readProfileSetting(Profile& profile, std::string_view key, const toml::
     } else if (key == "mirrors") {
         for (const auto& group : TRY(textsIn(node)))
             profile.mirrors.insert(group);
+    } else if (key == "stall_after") {
+        const auto time = parseDuration(node.value_or(std::string_view()));
+        if (!time || *time <= 0s)
+            return badProfileAt(node, "stall_after is a duration in quotes, such as \"10m\"");
+        profile.stallAfter = *time;
     } else if (key == "safety") {
         const auto safety = parseSafety(node.value_or(std::string_view()));
         if (!safety)
@@ -107,6 +113,10 @@ toml::table tableOf(const Profile& profile)
         table.insert("cluster_id", profile.clusterId);
     if (!profile.registry.empty())
         table.insert("schema_registry", withoutPassword(profile.registry));
+    if (profile.stallAfter)
+        table.insert(
+            "stall_after",
+            fmt::format("{}s", std::chrono::ceil<std::chrono::seconds>(*profile.stallAfter).count()));
     if (!mirrors.empty())
         table.insert("mirrors", mirrors);
     if (!kafka.empty())

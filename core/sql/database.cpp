@@ -8,6 +8,8 @@
 #include <QSqlRecord>
 #include <QUuid>
 
+#include <ranges>
+
 namespace tidemark {
 
 static std::unexpected<Error> sqlFailure(const std::string& path, const QSqlError& error)
@@ -26,7 +28,8 @@ Database::~Database()
 }
 
 Result<std::unique_ptr<Database>> Database::open(const std::string& path,
-                                                 std::span<const std::vector<const char*>> schema)
+                                                 std::span<const std::vector<const char*>> schema,
+                                                 Durability durability)
 {
     auto database = std::make_unique<Database>(path);
     auto sql = QSqlDatabase::addDatabase("QSQLITE", database->m_connection);
@@ -35,7 +38,10 @@ Result<std::unique_ptr<Database>> Database::open(const std::string& path,
     if (!sql.open())
         return sqlFailure(path, sql.lastError());
     // With the rollback journal, only EXTRA makes a commit outlast a power cut.
-    TRY(database->run("PRAGMA synchronous = EXTRA"));
+    TRY(database->run(durability == Durability::Full ? "PRAGMA synchronous = EXTRA"
+                                                     : "PRAGMA synchronous = NORMAL"));
+    if (durability == Durability::Relaxed)
+        TRY(database->run("PRAGMA journal_mode = WAL"));
     const auto version = [&]() -> Result<std::size_t> {
         return TRY(database->run("PRAGMA user_version")).at(0).at(0).toUInt();
     };

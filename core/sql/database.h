@@ -14,10 +14,13 @@ namespace tidemark {
 class Database {
 public:
     using Row = QVariantList;
+    /// A power cut can take the last commits of a relaxed file, but does not damage it.
+    enum class Durability { Full, Relaxed };
 
     /// `schema[n]` holds the statements that take version n to n + 1. A newer file is refused.
     static Result<std::unique_ptr<Database>> open(const std::string& path,
-                                                  std::span<const std::vector<const char*>> schema);
+                                                  std::span<const std::vector<const char*>> schema,
+                                                  Durability durability = Durability::Full);
     explicit Database(std::string path);
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
@@ -27,7 +30,7 @@ public:
     /// Runs one statement for each of `count` rows.
     Result<> runMany(const QString& statement, std::size_t count,
                      const std::function<Row(std::size_t)>& values);
-    /// Synced to disk when it returns.
+    /// With full durability, it is on disk when this returns.
     Result<> transaction(const std::function<Result<>()>& work);
 
 private:

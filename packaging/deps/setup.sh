@@ -6,10 +6,10 @@ declare -A debian_packages=(
         libqt6sql6-sqlite libgl-dev fonts-dejavu-core libzookeeper-st-dev libcli11-dev
         libtomlplusplus-dev libfmt-dev libmimalloc-dev librapidcheck-dev libssl-dev
         libcurl4-openssl-dev libsasl2-dev libzstd-dev liblz4-dev zlib1g-dev
-        libre2-dev libprotobuf-dev"
+        libre2-dev libprotobuf-dev libcpp-httplib-dev"
     # redis-tools holds the server's binary; the redis-server package would also start a service.
     [servers]="default-jre-headless maven redis-tools libzookeeper-java openssl python3-venv"
-    [test]="kcat jq tzdata protobuf-compiler"
+    [test]="kcat jq tzdata protobuf-compiler dbus-daemon dbus-bin"
     [lint]="clang-format-19 clang-tidy-19 shellcheck git python3-venv"
     [spark]="default-jdk-headless"
     [bench]="time xvfb"
@@ -81,6 +81,12 @@ create_venv() {
     .deps/venv/bin/pip install -q --disable-pip-version-check -r packaging/deps/requirements.txt
 }
 
+# Unpacked, because installing the package would start a service.
+create_prometheus() {
+    mkdir .deps/prometheus
+    (cd .deps/prometheus && apt-get download -qq prometheus && dpkg -x prometheus_*.deb . && rm prometheus_*.deb)
+}
+
 provide_jars() {
     provide "$1" "$(<"$2")" mvn -q -B -f "$2" dependency:copy-dependencies -DoutputDirectory="$PWD/.deps/$1"
 }
@@ -116,6 +122,9 @@ install_for() {
     fi
     if [[ $purposes == *" servers "* ]]; then
         provide_jars kafka packaging/deps/pom.xml
+    fi
+    if [[ $purposes == *" test "* ]] && ! type -P prometheus >/dev/null; then
+        provide prometheus debian create_prometheus
     fi
     if [[ $purposes == *" spark "* ]]; then
         provide_jars spark tests/interop/spark/pom.xml

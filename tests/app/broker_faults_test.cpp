@@ -69,7 +69,7 @@ private slots:
         // Polls on one connection, as the window does. The group must never vanish or change.
         const auto poll = [&] {
             ClusterView view(cluster, {3s});
-            last = refreshSnapshot(*store, &last, view);
+            last = refreshSnapshot(*store, {}, &last, view);
             const auto found = std::ranges::find(last.reading.groups, group, &GroupRows::name);
             if (found == last.reading.groups.end() ||
                 found->topics.at(0).partitions.at(1).stored.offset != 20)

@@ -24,7 +24,8 @@ with Sandbox() as sandbox:
         run(rig)
     if options.keep:
         print(
-            f"Kafka {rig.kafka.address} (far: {rig.far(rig.kafka)}), Redis {rig.redis.address}, ZooKeeper {rig.zookeeper.address}",
+            f"Kafka {rig.kafka.address} (far: {rig.far(rig.kafka)}), Redis {rig.redis.address}, "
+            f"ZooKeeper {rig.zookeeper.address}",
             flush=True,
         )
         signal.pause()

@@ -113,12 +113,23 @@ def window(rig):
     figures = drive_window(rig, ["-b", rig.fleet_in_kafka.address])
     pauses = ", ".join(f"{name[6:]} {value}" for name, value in figures.items() if name.startswith("pause"))
     print(
-        f"Window, {figures['partitions']:,} offsets: visible in {figures['visible at']:.0f} ms (target 300), rows in {figures['rows at']:.0f} ms"
+        f"Window, {figures['partitions']:,} offsets: visible in {figures['visible at']:.0f} ms "
+        f"(target 300), rows in {figures['rows at']:.0f} ms"
     )
     print(
-        f"    {figures['kilobytes'] / 1024:.0f} MB (target 250); {figures['cpu percent']:.1f}% of a core, refreshing every 5 s (target 2)"
+        f"    {figures['kilobytes'] / 1024:.0f} MB (target 250); {figures['cpu percent']:.1f}% of "
+        "a core, refreshing every 5 s (target 2)"
     )
     print(f"    longest pause in ms (target 50): {pauses}", flush=True)
+
+
+def history(rig):
+    command = [ROOT / "build/bin/tidemark-history-bench", rig.fleet_in_kafka.address]
+    figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    kept, bare = figures["with"], figures["without"]
+    print(f"Fleet refresh with history: {kept:.3f} s, {kept / bare:.2f} times one without (target 1.3)")
+    print(f"    a simulated week: {figures['bytes'] / 2**20:.0f} MB (limit 200)")
+    print(f"    one group's chart: {figures['points']} points in {figures['chart ms']} ms", flush=True)
 
 
 BENCHMARKS = {
@@ -126,4 +137,5 @@ BENCHMARKS = {
     "fleet-redis": redis,
     "fleet-zookeeper": zookeeper,
     "fleet-window": window,
+    "fleet-history": history,
 }

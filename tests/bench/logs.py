@@ -20,10 +20,8 @@ FIELDS = {
 }
 SELECT = ", ".join(f"json(value.request_body)[0].{path}" for path in FIELDS.values())
 JQ = (
-    f'select(.["@fields"].request == "{ALARM_REQUEST}") | (.request_body | fromjson)[0] | select(.cmd == "021003") | '
-    + "{"
-    + ", ".join(f"{name}: .{path}" for name, path in FIELDS.items())
-    + "}"
+    f'select(.["@fields"].request == "{ALARM_REQUEST}") | (.request_body | fromjson)[0] | '
+    'select(.cmd == "021003") | ' + "{" + ", ".join(f"{name}: .{path}" for name, path in FIELDS.items()) + "}"
 )
 TEXT = "021003"
 
@@ -87,7 +85,8 @@ def window(rig):
         command.run(rig.folder)
     figures = drive_window(rig, ["-b", brokers, "--search", TEXT, "--topic", LOG_TOPIC])
     print(
-        f"Window, text search: {figures['search ms'] / 1000:.3f} s, {figures['search ms'] / 1000 / command.median:.2f} times the CLI (target 1.2)"
+        f"Window, text search: {figures['search ms'] / 1000:.3f} s, "
+        f"{figures['search ms'] / 1000 / command.median:.2f} times the CLI (target 1.2)"
     )
     print(
         f"    {figures['kilobytes'] / 1024:.0f} MB; longest pause {figures['pause searching']} ms (target 50)"
@@ -99,10 +98,12 @@ def window(rig):
     with subprocess.Popen(["bash", "-c", flood]):
         figures = drive_window(rig, ["-b", brokers, "--topic", "firehose"])
     print(
-        f"Window, tailing one producer for 30 s: {figures['records tailed'] / 30:,.0f} records a second; longest pause {figures['pause tailing']} ms (target 50)"
+        f"Window, tailing one producer for 30 s: {figures['records tailed'] / 30:,.0f} records a "
+        f"second; longest pause {figures['pause tailing']} ms (target 50)"
     )
     print(
-        f"    peak memory {figures['peak after 10 s'] / 1024:.0f} MB after 10 s, {figures['kilobytes'] / 1024:.0f} MB after 30 s",
+        f"    peak memory {figures['peak after 10 s'] / 1024:.0f} MB after 10 s, "
+        f"{figures['kilobytes'] / 1024:.0f} MB after 30 s",
         flush=True,
     )
 

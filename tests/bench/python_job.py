@@ -1,4 +1,4 @@
-"""The ZooKeeper reference job on confluent-kafka, committing to Redis: `python_job.py BROKERS REDIS GROUP TOPIC`."""
+"""The reference job on confluent-kafka: `python_job.py BROKERS REDIS GROUP TOPIC`."""
 
 import json
 import sys

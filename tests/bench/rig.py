@@ -78,7 +78,7 @@ class Rig:
 
     @functools.cached_property
     def fleet(self):
-        """1,000 idle groups with 100,000 offsets over 2,000 partitions: {group: [(topic, partition, offset)]}."""
+        """1,000 idle groups over 2,000 partitions: {group: [(topic, partition, offset)]}."""
         rng = random.Random(3)
         topics = [f"topic-{number:03}" for number in range(TOPICS)]
         self.kafka.create_topics(dict.fromkeys(topics, PARTITIONS))

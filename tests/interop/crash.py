@@ -26,7 +26,7 @@ HASTE = ["session.timeout.ms=1000", "heartbeat.interval.ms=100", "transaction.ti
 
 
 class Feeder:
-    """Produces numbered records, a tenth of which the job filters out, for as long as runners are being killed."""
+    """Produces numbered records, a tenth of which the job filters out, while runners are being killed."""
 
     def __init__(self, kafka, topic):
         self.producer = Producer(kafka.config | {"enable.idempotence": True, "reconnect.backoff.max.ms": 200})
@@ -159,7 +159,8 @@ class Trial:
         counts = collections.Counter(read(name))
         lost, repeated = set(expected) - set(counts), sum(count - 1 for count in counts.values())
         print(
-            f"{name}: {landed} kills, {restarts} server restarts, {batches} batches under fire, {len(expected)} records, {len(lost)} lost, {repeated} repeated",
+            f"{name}: {landed} kills, {restarts} server restarts, {batches} batches under fire, "
+            f"{len(expected)} records, {len(lost)} lost, {repeated} repeated",
             flush=True,
         )
         return sorted(counts.elements()) == expected and batches > kills / 2

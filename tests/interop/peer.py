@@ -25,6 +25,7 @@ from confluent_kafka.admin import NewPartitions
 from kazoo.client import KazooClient
 from kazoo.security import make_acl, make_digest_acl
 
+from interop import prometheus
 from servers.brokers import CONSUMER_GROUPS, SCRAM_PASSWORD, SCRAM_USER, Kafka
 from servers.process import Sandbox, wait_until
 from servers.relay import Relay
@@ -70,6 +71,9 @@ class Peer:
 
     def address(self, server):
         return getattr(self, server).address
+
+    def prometheus(self, url, queries):
+        return prometheus.scrape(self.sandbox, url, queries)
 
     def secrets(self):
         return {

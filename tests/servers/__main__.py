@@ -45,7 +45,9 @@ def main():
         sandbox.isolate_settings()
         cli = f"{options.open}/tidemark-cli"
         subprocess.run(
-            [cli, "profiles", "--save", "demo", *connection], check=True, stderr=subprocess.DEVNULL
+            [cli, "profiles", "--save", "demo", "--stall-after=20s", *connection],
+            check=True,
+            stderr=subprocess.DEVNULL,
         )
         install_example_jobs(redis, zookeeper)
         has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")

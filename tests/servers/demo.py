@@ -89,6 +89,12 @@ class Demo:
         self.job("payments", RedisOffsets(redis_server, "fraud_check", "payments"))
         self.job("device.alarms", ZooKeeperOffsets(zookeeper, "alarm-parser", "device.alarms"))
         self.job("audit_log", archiver)
+        self.mover("page-views", RedisOffsets(redis_server, "backfill", "page-views"), lambda at: at + 50)
+        self.mover(
+            "payments", ZooKeeperOffsets(zookeeper, "rebuild", "payments"), lambda at: (at + 40) % 1000
+        )
+        with contextlib.closing(kafka.consumer("mailer")) as mailer:
+            mailer.commit(offsets=[TopicPartition("payments", p, 900) for p in range(3)], asynchronous=False)
 
     def produce(self, when):
         for topic, count in RECORDS_A_TICK.items():
@@ -139,6 +145,18 @@ class Demo:
 
         step()
         self.repeat(step, 0.5)
+
+    def mover(self, topic, offsets, following):
+        """Only commits, once a second, whatever `following(offset)` says; never past the end."""
+        consumer = self.kafka.consumer("demo-job")
+
+        def step():
+            for partition in range(TOPICS[topic]):
+                _, end = consumer.get_watermark_offsets(TopicPartition(topic, partition), timeout=10)
+                offsets.save(partition, min(following(offsets.load(partition)), end))
+
+        step()
+        self.repeat(step, 1)
 
     def stop(self):
         self.stopping.set()

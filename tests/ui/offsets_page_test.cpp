@@ -122,7 +122,7 @@ private slots:
         peer("delete_topic", {{"topic", "again"}});
         createTopic("again", 1, 20);
         window.trigger("refresh");
-        QTRY_VERIFY(ends().endsWith("Beyond end 20"));
+        QTRY_VERIFY(ends().endsWith("Losing data 20"));
     }
 
     void aHundredThousandRowsRefreshWithoutLosingThePlace()

@@ -151,12 +151,17 @@ void TimeChart::keyPressEvent(QKeyEvent* event)
     case Qt::Key_Minus: return moveView(2, 1, 0);
     case Qt::Key_Left: return moveView(1, 0, -0.25);
     case Qt::Key_Right: return moveView(1, 0, 0.25);
-    case Qt::Key_0: return mouseDoubleClickEvent(nullptr);
+    case Qt::Key_0: return showAll();
     default: QWidget::keyPressEvent(event);
     }
 }
 
 void TimeChart::mouseDoubleClickEvent(QMouseEvent*)
+{
+    showAll();
+}
+
+void TimeChart::showAll()
 {
     m_zoom.reset();
     update();

@@ -28,6 +28,7 @@ public:
     const std::vector<Line>& lines() const { return m_lines; }
     const std::vector<Mark>& marks() const { return m_marks; }
     std::pair<Timestamp, Timestamp> shownRange() const;
+    void showAll();
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -3,6 +3,8 @@
 #include "core/edit/edit_report.h"
 #include "ui/common/widgets.h"
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 QString titleOf(const EditRequest& request)

@@ -9,6 +9,8 @@
 
 #include <QPlainTextEdit>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 JobMonitor::JobMonitor()

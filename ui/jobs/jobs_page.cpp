@@ -12,6 +12,8 @@
 #include <QDir>
 #include <QMenu>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 static QDir jobsFolder()

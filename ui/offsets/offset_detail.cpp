@@ -2,15 +2,18 @@
 
 #include "ui/common/fact_list.h"
 #include "ui/common/widgets.h"
+#include "ui/offsets/history_chart.h"
 #include "ui/offsets/offsets_outline.h"
 #include "ui/offsets/position_bar.h"
 #include "ui/offsets/state_look.h"
+
+#include <ranges>
 
 namespace tidemark::ui {
 
 OffsetDetail::OffsetDetail(const QList<QAction*>& commands)
     : m_title(heading({})), m_sentence(paragraph()), m_bar(new PositionBar), m_facts(new FactList),
-      m_commands(new QWidget)
+      m_chart(new HistoryChart), m_commands(new QWidget)
 {
     m_title->setObjectName("detailTitle");
     m_sentence->setObjectName("detailSentence");
@@ -19,10 +22,10 @@ OffsetDetail::OffsetDetail(const QList<QAction*>& commands)
         buttons->addWidget(button(command));
     buttons->addStretch();
     m_commands->setLayout(buttons);
-    auto* content = row({{column({m_title, m_sentence, m_bar, stretch, m_commands}, 0, 0.8), 5},
-                         {column({m_facts, stretch}), 4}},
-                        1.6, 4);
-    setLayout(column({scrollable(content)}));
+    setLayout(
+        row({{scrollable(column({m_title, m_sentence, m_bar, m_commands, m_facts, stretch}, 1.6, 0.8)), 1},
+             {m_chart, 1}},
+            0, 0));
     showNothing();
 }
 
@@ -32,6 +35,7 @@ void OffsetDetail::showNothing()
     setText(m_sentence, tr("Select a group, a topic or a partition to see where it stands."), Tone::Muted);
     m_bar->hide();
     m_commands->hide();
+    m_chart->hide();
     m_facts->setFacts({});
 }
 
@@ -42,10 +46,26 @@ static QString describeMember(const Member& member)
              qt(counted(std::ssize(member.assigned), "partition")));
 }
 
-static Facts factsOf(const RowPath& path)
+static Facts factsOf(const RowPath& path, const Verdict& verdict)
 {
     const auto& store = path.snapshot->store;
-    Facts facts{{QObject::tr("Store"), qt(store.place())}};
+    Facts facts;
+    if (verdict.total.lag() > 0) {
+        const auto about = [](std::optional<Millis> time, const QString& otherwise) {
+            return time ? QObject::tr("in about %1").arg(qt(spoken(*time))) : otherwise;
+        };
+        facts = {
+            {QObject::tr("Oldest unread"),
+             verdict.age ? QObject::tr("%1 old").arg(ageCell(verdict).text) : QObject::tr("not known")},
+            {QObject::tr("Caught up"), about(verdict.untilCaughtUp, verdict.status == Status::Ok ? ""
+                                                                    : verdict.status == Status::TooEarly
+                                                                        ? QObject::tr("not known yet")
+                                                                        : QObject::tr("not at this pace"))},
+            {QObject::tr("Retention deletes"), verdict.untilLoss <= 0s && verdict.untilLoss
+                                                   ? QObject::tr("at any moment")
+                                                   : about(verdict.untilLoss, {})}};
+    }
+    facts.emplace_back(QObject::tr("Store"), qt(store.place()));
     if (path.row && path.row->partition && store.kind != StoreKind::Kafka) {
         const auto place =
             openStore(store)->locate({path.group->name, path.topic->name, *path.row->partition});
@@ -87,8 +107,10 @@ static Facts factsOf(const RowPath& path)
     return facts;
 }
 
-void OffsetDetail::showRow(const RowPath& path, const LagTotal& total)
+void OffsetDetail::showRow(const RowPath& path, const std::string& clusterId)
 {
+    const auto verdict = verdictOf(path);
+    const auto& total = verdict.total;
     QStringList names{groupTitle(*path.group)};
     if (path.topic && !path.topic->name.empty())
         names << qt(path.topic->name);
@@ -97,19 +119,24 @@ void OffsetDetail::showRow(const RowPath& path, const LagTotal& total)
     m_title->setText(names.join("  ›  "));
     m_title->show();
 
-    auto sentence = qt(path.row ? explain(*path.row) : explain(total) + ".");
-    if (!path.row && total.lost > 0)
-        sentence += tr(" Retention removed %1 before they were read.").arg(qt(counted(total.lost, "offset")));
+    auto sentence = qt(verdict.why());
+    if (!path.row && !total.complete())
+        sentence += " " + qt(explain(total)) + ".";
+    if (total.rows > 1 && total.lost > 0)
+        sentence +=
+            tr(" In all, retention removed %1 before they were read.").arg(qt(counted(total.lost, "offset")));
     if (path.group->stale)
         setText(m_sentence, tr("Stale. When it was last read: %1").arg(sentence), Tone::Warning);
     else
-        setText(m_sentence, sentence, total.problems > 0 ? toneOf(total.worst) : Tone::Plain);
+        setText(m_sentence, sentence, urgencyOf(verdict) > 0 ? toneOf(verdict) : Tone::Plain);
 
     m_bar->setVisible(path.row && path.row->end);
     if (path.row && path.row->end)
         m_bar->setPosition(*path.row->start, *path.row->end, path.row->stored.offset);
     m_commands->show();
-    m_facts->setFacts(factsOf(path));
+    m_facts->setFacts(factsOf(path, verdict));
+    m_chart->show();
+    m_chart->showRow(path, clusterId);
 }
 
 } // namespace tidemark::ui

@@ -10,6 +10,7 @@ class QLabel;
 namespace tidemark::ui {
 
 class FactList;
+class HistoryChart;
 class PositionBar;
 
 /// All that is known of the selected group, topic or partition.
@@ -18,7 +19,7 @@ class OffsetDetail : public QWidget {
 public:
     explicit OffsetDetail(const QList<QAction*>& commands);
 
-    void showRow(const RowPath& path, const LagTotal& total);
+    void showRow(const RowPath& path, const std::string& clusterId);
     void showNothing();
 
 private:
@@ -26,6 +27,7 @@ private:
     QLabel* m_sentence;
     PositionBar* m_bar;
     FactList* m_facts;
+    HistoryChart* m_chart;
     QWidget* m_commands;
 };
 

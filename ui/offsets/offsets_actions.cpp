@@ -9,6 +9,8 @@
 
 #include <QApplication>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 OffsetsActions::OffsetsActions(Session& session, OffsetsView& view, QWidget& page)

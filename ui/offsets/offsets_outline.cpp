@@ -15,12 +15,14 @@ QString groupTitle(const GroupRows& group)
 std::vector<TableColumn> OffsetsOutline::columns()
 {
     return {{QObject::tr("Group / topic / partition"), 0},
-            {QObject::tr("Store"), 13},
-            {QObject::tr("Status"), 15.5},
-            {QObject::tr("Offset"), 16.5, true},
-            {QObject::tr("End"), 16.5, true},
-            {QObject::tr("Lag"), 17, true},
-            {QObject::tr("Consumer"), 21}};
+            {QObject::tr("Store"), 12},
+            {QObject::tr("Status"), 17},
+            {QObject::tr("Offset"), 14.5, true},
+            {QObject::tr("End"), 14.5, true},
+            {QObject::tr("Lag"), 14.5, true},
+            {QObject::tr("Age"), 10, true},
+            {QObject::tr("Trend"), 10},
+            {QObject::tr("Consumer"), 14}};
 }
 
 NodeId OffsetsOutline::idOf(const RowPath& path)
@@ -37,12 +39,13 @@ OffsetsOutline::OffsetsOutline(std::vector<SharedSnapshot> snapshots, ByName<std
     std::vector<Branch> groups;
     for (const auto& snapshot : m_snapshots) {
         for (const auto& group : snapshot->reading.groups) {
-            const auto total = totalOf(group);
+            const Branch branch({snapshot.get(), &group});
+            const auto& total = branch.verdict.total;
             m_grandTotal.add(total);
             m_largestLag = std::max(m_largestLag, total.sum);
             ++m_groupCount;
             if (filter.store.empty() || filter.store == snapshot->store.text)
-                groups.push_back({{snapshot.get(), &group}, total});
+                groups.push_back(branch);
         }
     }
     sortRows(groups, false, [](const Branch& branch) { return &branch.path.group->name; });
@@ -57,16 +60,14 @@ void OffsetsOutline::addGroup(const Branch& group, const WordFilter& words, bool
                               SortOrder order)
 {
     const auto add = [&](const Branch& branch, int depth) {
-        if (!branch.path.row)
-            m_totals[static_cast<int>(m_paths.size())] = branch.total;
         addNode(idOf(branch.path), depth);
         m_paths.push_back(branch.path);
     };
     std::vector<Branch> topics, partitions;
     for (const auto& topic : group.path.group->topics) {
-        const auto total = totalOf(topic);
-        if (words.after(topic.name).satisfied() && (!onlyProblems || total.problems > 0))
-            topics.push_back({{group.path.snapshot, group.path.group, &topic}, total});
+        const Branch branch({group.path.snapshot, group.path.group, &topic});
+        if (words.after(topic.name).satisfied() && (!onlyProblems || urgencyOf(branch.verdict) > 0))
+            topics.push_back(branch);
     }
     if (topics.empty() && (!words.satisfied() || onlyProblems))
         return;
@@ -76,10 +77,9 @@ void OffsetsOutline::addGroup(const Branch& group, const WordFilter& words, bool
         add(topic, 1);
         partitions.clear();
         for (const auto& row : topic.path.topic->partitions) {
-            if (onlyProblems && row.state == State::Ok)
-                continue;
-            partitions.push_back({{group.path.snapshot, group.path.group, topic.path.topic, &row}});
-            partitions.back().total.add(row);
+            const Branch branch({group.path.snapshot, group.path.group, topic.path.topic, &row});
+            if (!onlyProblems || urgencyOf(branch.verdict) > 0)
+                partitions.push_back(branch);
         }
         sortBranches(partitions, order);
         for (const auto& partition : partitions)
@@ -97,14 +97,14 @@ void OffsetsOutline::sortBranches(std::vector<Branch>& branches, SortOrder order
             std::ranges::reverse(branches);
         break;
     case StoreColumn: by([](const Branch& b) { return &b.path.snapshot->store.text; }); break;
-    case StatusColumn:
-        by([](const Branch& b) { return std::optional(-static_cast<int>(b.total.worst)); });
-        break;
+    case StatusColumn: by([](const Branch& b) { return std::optional(-urgencyOf(b.verdict)); }); break;
     case OffsetColumn:
         by([](const Branch& b) { return b.path.row ? b.path.row->stored.offset : std::nullopt; });
         break;
     case EndColumn: by([](const Branch& b) { return b.path.row ? b.path.row->end : std::nullopt; }); break;
-    case LagColumn: by([](const Branch& b) { return b.total.lag(); }); break;
+    case LagColumn:
+    case TrendColumn: by([](const Branch& b) { return b.verdict.total.lag(); }); break;
+    case AgeColumn: by([](const Branch& b) { return b.verdict.age; }); break;
     default:
         by([](const Branch& b) {
             const auto& membership = b.path.group->membership;
@@ -115,13 +115,21 @@ void OffsetsOutline::sortBranches(std::vector<Branch>& branches, SortOrder order
     }
 }
 
-LagTotal OffsetsOutline::totalAt(int node) const
+static Sparkline sparklineOf(const RowPath& path)
 {
-    if (!m_paths[node].row)
-        return m_totals.at(node);
-    LagTotal total;
-    total.add(*m_paths[node].row);
-    return total;
+    if (path.row)
+        return path.topic->partitionSparklines.empty() ? Sparkline()
+                                                       : path.topic->partitionSparklines[path.rowIndex()];
+    if (path.topic)
+        return path.topic->sparkline;
+    Sparkline sum;
+    for (const auto& topic : path.group->topics) {
+        // They end at the same moment, and a topic that is new to the group added nothing before.
+        sum.insert(sum.begin(), std::max(sum.size(), topic.sparkline.size()) - sum.size(), 0);
+        std::transform(topic.sparkline.rbegin(), topic.sparkline.rend(), sum.rbegin(), sum.rbegin(),
+                       std::plus());
+    }
+    return sum;
 }
 
 std::vector<RowPath> OffsetsOutline::partitionsUnder(const std::vector<int>& roots) const
@@ -180,17 +188,18 @@ TableCell OffsetsOutline::cell(int node, int column) const
                     .tone = Tone::Muted,
                     .tip = qt(path.snapshot->store.text)};
         return cell;
-    case StatusColumn:
-        cell = statusCell(totalAt(node), path.group->stale);
-        cell.tip = path.row && !path.group->stale ? qt(explain(*path.row)) : cell.tip;
-        return cell;
+    case StatusColumn: return statusCell(verdictOf(path), path.group->stale);
     case OffsetColumn: cell = path.row ? TableCell::number(path.row->stored.offset) : cell; break;
     case EndColumn: cell = path.row ? TableCell::number(path.row->end) : cell; break;
-    case LagColumn:
-        cell = lagCell(totalAt(node));
+    case LagColumn: {
+        const auto total = verdictOf(path).total;
+        cell = lagCell(total);
         cell.strong = !path.topic;
-        cell.bar = static_cast<double>(totalAt(node).sum) / static_cast<double>(m_largestLag);
+        cell.bar = static_cast<double>(total.sum) / static_cast<double>(m_largestLag);
         break;
+    }
+    case AgeColumn: cell = ageCell(verdictOf(path)); break;
+    case TrendColumn: cell = {.tone = toneOf(verdictOf(path)), .sparkline = sparklineOf(path)}; break;
     default: cell = ownerCell(path);
     }
     cell.faded = path.group->stale;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/lag/lag.h"
-#include "core/lag/offsets_report.h"
+#include "core/health/verdict.h"
 #include "ui/outline/outline.h"
 
 namespace tidemark::ui {
@@ -15,7 +14,17 @@ struct OffsetsFilter {
 /// Group → topic → partition, over several stores. Totals cover hidden rows too.
 class OffsetsOutline final : public Outline {
 public:
-    enum Column { NameColumn, StoreColumn, StatusColumn, OffsetColumn, EndColumn, LagColumn, OwnerColumn };
+    enum Column {
+        NameColumn,
+        StoreColumn,
+        StatusColumn,
+        OffsetColumn,
+        EndColumn,
+        LagColumn,
+        AgeColumn,
+        TrendColumn,
+        OwnerColumn
+    };
     static std::vector<TableColumn> columns();
 
     OffsetsOutline(std::vector<SharedSnapshot> snapshots, ByName<std::string> storeNames,
@@ -24,7 +33,7 @@ public:
     TableCell cell(int node, int column) const override;
 
     const RowPath& pathOf(int node) const { return m_paths[node]; }
-    LagTotal totalAt(int node) const;
+
     /// The partitions at and under these nodes, which must be in order.
     std::vector<RowPath> partitionsUnder(const std::vector<int>& nodes) const;
     std::vector<RowPath> partitions() const;
@@ -37,8 +46,9 @@ public:
 
 private:
     struct Branch {
+        explicit Branch(const RowPath& at) : path(at), verdict(verdictOf(at)) {}
         RowPath path;
-        LagTotal total;
+        Verdict verdict;
     };
 
     void addGroup(const Branch& group, const WordFilter& words, bool onlyProblems, SortOrder order);
@@ -49,7 +59,7 @@ private:
     std::vector<SharedSnapshot> m_snapshots;
     ByName<std::string> m_storeNames;
     std::vector<RowPath> m_paths;
-    std::unordered_map<int, LagTotal> m_totals; ///< For groups and topics.
+
     LagTotal m_grandTotal;
     std::int64_t m_groupCount = 0;
     std::int64_t m_shownPartitions = 0;

@@ -1,5 +1,6 @@
 #include "ui/offsets/offsets_page.h"
 
+#include "core/health/incident_report.h"
 #include "ui/common/banners.h"
 #include "ui/common/files.h"
 #include "ui/common/placeholder.h"
@@ -7,6 +8,7 @@
 #include "ui/offsets/offset_detail.h"
 #include "ui/offsets/offsets_actions.h"
 #include "ui/offsets/offsets_view.h"
+#include "ui/session/alerting.h"
 #include "ui/session/refresh_control.h"
 #include "ui/session/session.h"
 
@@ -24,15 +26,17 @@ OffsetsPage::OffsetsPage(Session& session)
 {
     m_summary->setObjectName("offsetsSummary");
     m_summary->setMinimumWidth(space(4));
-    auto* footer = row({{m_summary, 1}, new RefreshControl(session)}, 0.5);
+    auto* footer =
+        row({{m_summary, 1}, alertsButton(*new Alerting(session, this)), new RefreshControl(session)}, 0.5);
     footer->setContentsMargins(space(1.6), space(0.4), space(1), space(0.4));
     setLayout(column({buildToolbar(),
                       m_banners,
-                      {splitter("offsets", Qt::Vertical, m_placeholder, m_detail, space(21)), 1},
+                      {splitter("offsets", Qt::Vertical, m_placeholder, m_detail, space(28)), 1},
                       frame("footer", footer)},
                      0, 0));
     setFocusProxy(m_filter);
 
+    session.setOnScreen([this](const StoreSpec& store) { return m_view->keysOnScreen(store); });
     connect(&session, &Session::snapshotsChanged, this, &OffsetsPage::rebuild);
     connect(&session, &Session::editOverwritten, this,
             [this](const QString& text) { m_banners->setNotices(text, {{Tone::Bad, text}}); });
@@ -66,6 +70,12 @@ QWidget* OffsetsPage::buildToolbar()
     auto* more = button(tr("More"), "more", "menu");
     more->setMenu(new QMenu(more));
     more->menu()->addActions(m_actions->others());
+    m_report = addCommand(this, "saveReport", tr("Save an incident report…"), {}, [this] {
+        askWhereToSave(this, "incident", {tr("Web page (*.html)")},
+                       [this](const QString& path) { saveReport(path); });
+    });
+    m_report->setEnabled(false);
+    more->menu()->addAction(m_report);
     return frame("toolbar", row({{m_filter, 4},
                                  m_store,
                                  m_onlyProblems,
@@ -173,10 +183,31 @@ void OffsetsPage::showPlaceholder()
 
 void OffsetsPage::showDetail()
 {
+    m_report->setEnabled(m_view->currentNode().has_value());
     if (const auto node = m_view->currentNode())
-        m_detail->showRow(m_view->offsets()->pathOf(*node), m_view->offsets()->totalAt(*node));
+        m_detail->showRow(m_view->offsets()->pathOf(*node), m_session.profile().clusterId);
     else
         m_detail->showNothing();
+}
+
+void OffsetsPage::saveReport(const QString& path)
+{
+    const auto node = m_view->currentNode();
+    if (!node)
+        return m_banners->announce({Tone::Bad, tr("No report was saved, because no group is selected.")});
+    const auto save = [offsets = m_view->offsets(), node, profile = m_session.profile(),
+                       records = m_session.reportRecords(), path](const std::stop_token&) -> Result<> {
+        const auto& row = offsets->pathOf(*node);
+        return saveFile(path.toStdString(), TRY(incidentReport({row.snapshot, row.group}, profile, records)));
+    };
+    m_reporting.start(save, [this, path](const Result<>& saved) {
+        if (!saved)
+            return m_banners->announce({Tone::Bad, qt(saved.error().message)});
+        m_banners->announce(
+            {Tone::Good, tr("Saved the report, with %1, to %2")
+                             .arg(qt(counted(std::ssize(m_session.reportRecords()), "record")), path)});
+        m_session.reportRecords().clear();
+    });
 }
 
 void OffsetsPage::exportTo(const QString& path)

@@ -28,6 +28,8 @@ public:
     /// Clears the filters and selects a row, once it is there.
     void showNode(NodeId id);
     void exportTo(const QString& path);
+    /// Of the selected row's group.
+    void saveReport(const QString& path);
 
 signals:
     void editConnectionRequested();
@@ -52,8 +54,10 @@ private:
     OffsetsActions* m_actions;
     OffsetDetail* m_detail;
     QLabel* m_summary;
+    QAction* m_report = nullptr;
     Job m_building;
     Job m_exporting;
+    Job m_reporting;
     std::optional<NodeId> m_wanted;
 };
 

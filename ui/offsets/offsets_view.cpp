@@ -19,6 +19,18 @@ void OffsetsView::setOffsets(std::shared_ptr<const OffsetsOutline> offsets)
     setOutline(m_offsets);
 }
 
+std::vector<OffsetKey> OffsetsView::keysOnScreen(const StoreSpec& store) const
+{
+    std::vector<OffsetKey> keys;
+    for (const int node : nodesOnScreen()) {
+        const auto& path = m_offsets->pathOf(node);
+        if (path.snapshot->store.text == store.text)
+            keys.push_back({path.group->name, path.topic ? path.topic->name : "",
+                            path.row ? path.row->partition.value_or(-1) : -1});
+    }
+    return keys;
+}
+
 void OffsetsView::copyRows(const std::vector<int>& rows)
 {
     if (rows.empty())

@@ -16,6 +16,8 @@ public:
     /// Null until the first has been set.
     const std::shared_ptr<const OffsetsOutline>& offsets() const { return m_offsets; }
 
+    std::vector<OffsetKey> keysOnScreen(const StoreSpec& store) const;
+
 protected:
     void copyRows(const std::vector<int>& rows) override;
 

@@ -25,23 +25,65 @@ Tone toneOf(State state)
     return state == State::Ok ? Tone::Good : state <= State::NoTopic ? Tone::Warning : Tone::Bad;
 }
 
-TableCell statusCell(const LagTotal& total, bool stale)
+QString wordFor(Status status)
+{
+    switch (status) {
+    case Status::Ok: return QObject::tr("OK");
+    case Status::CatchingUp: return QObject::tr("Catching up");
+    case Status::TooEarly: return QObject::tr("Too early to say");
+    case Status::Unknown: return QObject::tr("Unknown");
+    case Status::Rewound: return QObject::tr("Rewound");
+    case Status::FallingBehind: return QObject::tr("Falling behind");
+    case Status::Stopped: return QObject::tr("Stopped");
+    case Status::Stalled: return QObject::tr("Stalled");
+    case Status::LosingData: return QObject::tr("Losing data");
+    }
+    return {};
+}
+
+Tone toneOf(const Verdict& verdict)
+{
+    switch (verdict.status) {
+    case Status::Ok:
+    case Status::TooEarly: return Tone::Muted;
+    case Status::CatchingUp: return Tone::Accent;
+    case Status::Unknown: return toneOf(verdict.total.worst);
+    case Status::Rewound:
+    case Status::FallingBehind: return Tone::Warning;
+    default: return Tone::Bad;
+    }
+}
+
+int urgencyOf(const Verdict& verdict)
+{
+    return verdict.status >= Status::Unknown
+               ? static_cast<int>(verdict.status) * 16 + static_cast<int>(verdict.total.worst)
+               : 0;
+}
+
+TableCell statusCell(const Verdict& verdict, bool stale)
 {
     if (stale)
         return {.text = QObject::tr("Stale"),
                 .tone = Tone::Warning,
                 .pill = true,
                 .tip = QObject::tr("These values are from before the store stopped answering.")};
-    if (total.rows == 0)
+    if (!verdict.worst.row)
         return {.text = QObject::tr("No offsets"), .tone = Tone::Muted};
-    if (total.problems == 0)
-        return {.text = wordFor(State::Ok), .tone = Tone::Muted};
-    return {.text = wordFor(total.worst),
-            .tone = toneOf(total.worst),
-            .pill = true,
-            .tip = total.rows > 1
-                       ? QObject::tr("A problem in %1 of %2 partitions").arg(total.problems).arg(total.rows)
-                       : QString()};
+    return {.text =
+                verdict.status == Status::Unknown ? wordFor(verdict.total.worst) : wordFor(verdict.status),
+            .tone = toneOf(verdict),
+            .pill = urgencyOf(verdict) > 0 || verdict.status == Status::CatchingUp,
+            .tip = qt(verdict.why())};
+}
+
+TableCell ageCell(const Verdict& verdict)
+{
+    if (!verdict.age)
+        return TableCell::number({});
+    if (*verdict.age == 0s && verdict.total.lag() == 0)
+        return {};
+    return {.text = (verdict.everyAgeKnown ? "" : "≥ ") + qt(spoken(*verdict.age))};
 }
 
 TableCell lagCell(const LagTotal& total)

@@ -1,14 +1,19 @@
 #pragma once
 
-#include "core/lag/lag.h"
+#include "core/health/verdict.h"
 #include "ui/outline/cell.h"
 
 namespace tidemark::ui {
 
 QString wordFor(State state);
+QString wordFor(Status status);
 Tone toneOf(State state);
-/// The worst state among some rows, with how many have a problem.
-TableCell statusCell(const LagTotal& total, bool stale);
+Tone toneOf(const Verdict& verdict);
+/// Higher for what needs looking at sooner. 0 for what does not.
+int urgencyOf(const Verdict& verdict);
+TableCell statusCell(const Verdict& verdict, bool stale);
+/// The greatest among some rows starts with ≥ until all are known.
+TableCell ageCell(const Verdict& verdict);
 /// A total that leaves rows out starts with ≥.
 TableCell lagCell(const LagTotal& total);
 

@@ -5,6 +5,7 @@
 #include <QMetaType>
 
 #include <optional>
+#include <vector>
 
 namespace tidemark::ui {
 
@@ -15,7 +16,8 @@ struct TableCell {
     bool strong = false;
     bool pill = false;
     bool faded = false;
-    std::optional<double> bar; ///< From 0 to 1, drawn under the text.
+    std::optional<double> bar;    ///< From 0 to 1, drawn under the text.
+    std::vector<float> sparkline; ///< NaN is a gap.
     std::optional<QString> copyText;
     QString tip;
 

@@ -6,7 +6,10 @@
 #include <QAbstractItemView>
 #include <QHelpEvent>
 #include <QPainter>
+#include <QPainterPath>
 #include <QToolTip>
+
+#include <cmath>
 
 namespace tidemark::ui {
 
@@ -44,6 +47,26 @@ static void paintWash(QPainter* painter, const QRectF& rect, QColor color, doubl
     painter->drawRoundedRect(rect, radius, radius);
 }
 
+static void paintSparkline(QPainter* painter, const QRectF& area, const TableCell& cell)
+{
+    float top = 1;
+    for (const float value : cell.sparkline)
+        top = std::fmax(top, value);
+    QPainterPath line;
+    const double step = area.width() / static_cast<double>(cell.sparkline.size() - 1);
+    for (std::size_t index = 0; index < cell.sparkline.size(); ++index) {
+        const QPointF point(area.left() + step * static_cast<double>(index),
+                            area.bottom() - area.height() * cell.sparkline[index] / top);
+        if (std::isnan(point.y()))
+            continue;
+        if (index == 0 || std::isnan(cell.sparkline[index - 1]))
+            line.moveTo(point);
+        else
+            line.lineTo(point);
+    }
+    painter->strokePath(line, QPen(colorOf(cell.tone), 1.3, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+}
+
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                          const QModelIndex& index) const
 {
@@ -67,6 +90,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         pill.setWidth(std::min(metrics.horizontalAdvance(cell.text), area.width()) + 2 * space(0.9));
         paintWash(painter, pill.adjusted(0, inset, 0, -inset), colorOf(cell.tone),
                   metrics.height() / 2.0 + 2);
+    } else if (cell.sparkline.size() > 1) {
+        paintSparkline(painter, QRectF(area).adjusted(0, inset + 3, 0, -inset - 3), cell);
     } else if (cell.bar > 0.04) {
         QRectF bar(area.left(), area.bottom() - 3, area.width(), 2.5);
         bar.setLeft(bar.right() - bar.width() * std::min(*cell.bar, 1.0));

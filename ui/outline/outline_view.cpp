@@ -122,6 +122,15 @@ std::optional<int> OutlineView::currentNode() const
                                                         : std::nullopt;
 }
 
+std::vector<int> OutlineView::nodesOnScreen() const
+{
+    std::vector<int> nodes;
+    for (int row = rowAt(0);
+         row >= 0 && row < m_model->rowCount({}) && rowViewportPosition(row) < viewport()->height(); ++row)
+        nodes.push_back(m_model->nodeAt(row));
+    return nodes;
+}
+
 std::vector<int> OutlineView::selectedNodes() const
 {
     auto nodes = selectedRowNumbers();

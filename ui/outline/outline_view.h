@@ -24,6 +24,7 @@ public:
     /// The node under the cursor, if it is selected.
     std::optional<int> currentNode() const;
     std::vector<int> selectedNodes() const;
+    std::vector<int> nodesOnScreen() const;
 
 signals:
     /// The selection changed, or what is under it did.

@@ -10,6 +10,8 @@
 #include <QCompleter>
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 enum SearchMode { TextSearch, KeySearch, ExpressionSearch };

@@ -8,6 +8,8 @@
 #include <QTabBar>
 #include <QTreeWidget>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 /// Laying out more would stall the window. Copy and export have it all.

@@ -4,6 +4,8 @@
 #include "core/text/words.h"
 #include "ui/common/job.h"
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 RecordModel::RecordModel() : m_records(RecordFeed::tableRows, RecordFeed::tableBytes), m_columns(columns()) {}

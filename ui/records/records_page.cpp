@@ -29,7 +29,7 @@ RecordsPage::RecordsPage(Session& session)
     buildCommands();
     auto* more = button(tr("More"), "recordsMore", "menu");
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({m_export, m_copyCommand, m_replay, m_edit, m_load});
+    more->menu()->addActions({m_export, m_copyCommand, m_replay, m_edit, m_load, m_report});
     m_bar = new QueryBar(session, {button(m_read, "primary"), more});
     m_detail = new RecordDetail({m_skip});
     m_status->setObjectName("recordsStatus");
@@ -82,6 +82,14 @@ void RecordsPage::buildCommands()
                           [this] { askToReplay(m_feed->query(), m_session.connection(), this); });
     m_edit = addCommand(m_view, "editRecord", tr("Edit and produce…"), {},
                         [this] { askToProduceEdited(m_view->current(), m_session.connection(), this); });
+    m_report = addCommand(m_view, "addToReport", tr("Add to the incident report"), {}, [this] {
+        auto& records = m_session.reportRecords();
+        const auto record = m_view->current();
+        if (std::ranges::none_of(records, [&](const auto& kept) { return kept.get() == &record->kept; }))
+            records.emplace_back(record, &record->kept);
+        m_banners->announce({Tone::Good, tr("The next report that you save on the Offsets page will hold %1.")
+                                             .arg(qt(counted(std::ssize(records), "record")))});
+    });
     m_load = addCommand(this, "loadExport", tr("Load an export…"), {}, [this] {
         askWhatToOpen(this, tr("An export in JSON Lines"), [this](const QString& path) {
             askToLoadExport(path, m_feed ? qt(m_feed->query().span.topics.front().topic) : QString(),
@@ -231,6 +239,7 @@ void RecordsPage::showCurrent()
     m_detail->showRecord(record, record ? m_model->problemOf(*record) : "");
     constexpr std::int64_t largestEdited = 1 << 20;
     m_edit->setEnabled(record && record->kept.record().size() <= largestEdited);
+    m_report->setEnabled(record != nullptr);
     m_skip->setEnabled(record && m_feed->query().span.from.kind == Position::Kind::Stored);
 }
 

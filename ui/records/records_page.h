@@ -51,7 +51,7 @@ private:
     RecordDetail* m_detail = nullptr;
     QAction *m_read = nullptr, *m_stop = nullptr, *m_pause = nullptr, *m_export = nullptr, *m_skip = nullptr,
             *m_copyCommand = nullptr;
-    QAction *m_replay = nullptr, *m_edit = nullptr, *m_load = nullptr;
+    QAction *m_replay = nullptr, *m_edit = nullptr, *m_load = nullptr, *m_report = nullptr;
     std::shared_ptr<RecordFeed> m_feed;
     QString m_ending; ///< How the read ended, for the status line.
     bool m_paused = false;

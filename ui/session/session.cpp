@@ -9,7 +9,8 @@ namespace tidemark::ui {
 Session::Session(Connection connection) : m_connection(std::move(connection))
 {
     for (const auto& spec : profile().stores)
-        m_sources.emplace_back().store = openStore(spec);
+        m_sources.emplace_back().monitor = std::make_shared<Monitor>(
+            spec, MonitorOptions{.patience{profile().stallAfter.value_or(Patience().stallAfter)}});
     connect(&m_timer, &QTimer::timeout, this, &Session::poll);
     poll();
 }
@@ -19,7 +20,7 @@ Session::~Session()
     m_closing.request_stop();
     releaseInBackground(std::move(m_connection.cluster));
     for (auto& source : m_sources)
-        releaseInBackground(std::move(source.store));
+        releaseInBackground(std::move(source.monitor));
 }
 
 std::vector<SharedSnapshot> Session::snapshots() const
@@ -40,7 +41,7 @@ bool Session::loading() const
 Session::Activity Session::activityOf(const Plan& plan) const
 {
     const auto source = std::ranges::find_if(
-        m_sources, [&](const Source& s) { return s.store->spec().identity() == plan.store.identity(); });
+        m_sources, [&](const Source& s) { return s.monitor->spec().identity() == plan.store.identity(); });
     if (source == m_sources.end() || !source->snapshot || plan.clusterId != profile().clusterId)
         return {};
     const auto& snapshot = *source->snapshot;
@@ -109,14 +110,16 @@ void Session::poll()
 
 void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
 {
-    const auto load = [view, store = source.store, previous = source.snapshot](const std::stop_token&) {
-        auto snapshot = refreshSnapshot(*store, previous.get(), *view);
+    const auto load = [view, monitor = source.monitor, previous = source.snapshot,
+                       onScreen = m_onScreen(source.monitor->spec())](const std::stop_token&) {
+        // The first rows do not wait for ages.
+        auto snapshot = monitor->refresh(*view, onScreen, previous != nullptr);
         const auto facts = view->facts();
-        auto overwrites = facts ? RecentEdits::load((*facts)->id).overwritten(snapshot, previous.get())
+        auto overwrites = facts ? RecentEdits::load((*facts)->id).overwritten(*snapshot, previous.get())
                                 : std::vector<std::string>();
-        return std::pair(std::make_shared<const Snapshot>(std::move(snapshot)), std::move(overwrites));
+        return std::pair(std::move(snapshot), std::move(overwrites));
     };
-    source.job.start(load, [this, &source, began = Clock::now()](
+    source.job.start(load, [this, &source, view, began = Clock::now()](
                                std::pair<SharedSnapshot, std::vector<std::string>> result) {
         auto& [snapshot, overwrites] = result;
         for (const auto& text : overwrites) {
@@ -126,11 +129,28 @@ void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
         // A large store is kept busy a quarter of the time at most. A failed one is tried again at once.
         const bool whole = !snapshot->failure && snapshot->reading.problems.empty();
         source.restUntil = Clock::now() + (whole ? std::min<Millis>(3 * since(began), 30s) : 0s);
-        releaseInBackground(std::exchange(source.snapshot, std::move(snapshot)));
-        if (std::exchange(source.readAgain, false))
-            read(source, newView());
-        emit snapshotsChanged();
+        const bool first = !source.snapshot;
+        show(source, std::move(snapshot));
+        if (first && !source.job.running())
+            addAges(source, view);
     });
+}
+
+void Session::addAges(Source& source, const std::shared_ptr<ClusterView>& view)
+{
+    const auto load = [view, monitor = source.monitor, onScreen = m_onScreen(source.monitor->spec())](
+                          const std::stop_token&) { return monitor->addAges(*view, onScreen); };
+    source.job.start(load, [this, &source](const SharedSnapshot& snapshot) {
+        show(source, snapshot ? snapshot : source.snapshot);
+    });
+}
+
+void Session::show(Source& source, SharedSnapshot snapshot)
+{
+    releaseInBackground(std::exchange(source.snapshot, std::move(snapshot)));
+    if (std::exchange(source.readAgain, false))
+        read(source, newView());
+    emit snapshotsChanged();
 }
 
 } // namespace tidemark::ui

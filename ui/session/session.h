@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/edit/plan.h"
-#include "core/lag/snapshot.h"
+#include "core/health/monitor.h"
+#include "core/records/match.h"
 #include "core/settings/connection.h"
 #include "ui/common/job.h"
 
@@ -41,6 +42,12 @@ public:
     Millis guardTime() const { return m_guardTime; }
     void setGuardTime(Millis time) { m_guardTime = time; }
 
+    /// The rows of a store whose ages are read first.
+    using OnScreen = std::function<std::vector<OffsetKey>(const StoreSpec&)>;
+    void setOnScreen(OnScreen onScreen) { m_onScreen = std::move(onScreen); }
+    /// The records that were chosen for an incident report.
+    std::vector<std::shared_ptr<const KeptMatch>>& reportRecords() { return m_reportRecords; }
+
     void refresh();
     /// Zero pauses.
     void setInterval(Millis interval);
@@ -53,7 +60,7 @@ signals:
 
 private:
     struct Source {
-        std::shared_ptr<OffsetStore> store;
+        std::shared_ptr<Monitor> monitor;
         SharedSnapshot snapshot;
         Job job;
         Clock::time_point restUntil;
@@ -62,10 +69,14 @@ private:
 
     void poll();
     void read(Source& source, const std::shared_ptr<ClusterView>& view);
+    void addAges(Source& source, const std::shared_ptr<ClusterView>& view);
+    void show(Source& source, SharedSnapshot snapshot);
     std::shared_ptr<ClusterView> newView();
 
     Connection m_connection;
     Millis m_guardTime = 6s;
+    OnScreen m_onScreen = [](const StoreSpec&) { return std::vector<OffsetKey>(); };
+    std::vector<std::shared_ptr<const KeptMatch>> m_reportRecords;
     std::set<std::string> m_reportedOverwrites;
     std::stop_source m_closing;
     std::deque<Source> m_sources;

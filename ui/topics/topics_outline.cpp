@@ -4,6 +4,8 @@
 
 #include <QObject>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 std::vector<TableColumn> TopicsOutline::columns()

@@ -12,6 +12,8 @@
 
 #include <QCheckBox>
 
+#include <ranges>
+
 namespace tidemark::ui {
 
 TopicsPage::TopicsPage(Session& session)
@@ -139,7 +141,7 @@ void TopicsPage::showReaders()
         }
         readers->addRow(OffsetsOutline::idOf(path), {{groupTitle(*path.group)},
                                                      {qt(names.at(path.snapshot->store.text)), Tone::Muted},
-                                                     statusCell(total, path.group->stale),
+                                                     statusCell(verdictOf(path), path.group->stale),
                                                      lagCell(total)});
     }
     m_readers->setOutline(readers);

@@ -4,6 +4,7 @@
 #include "core/text/words.h"
 
 #include <numeric>
+#include <ranges>
 
 namespace tidemark {
 namespace {

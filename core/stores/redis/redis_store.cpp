@@ -3,6 +3,8 @@
 #include "core/stores/redis/redis_connection.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 namespace {
 

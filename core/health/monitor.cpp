@@ -1,0 +1,92 @@
+#include "core/health/monitor.h"
+
+#include "core/kafka/log_offsets.h"
+
+#include <future>
+
+namespace tidemark {
+
+constexpr Millis standingsInterval = 30s;
+
+Result<> Monitor::restore(const std::string& clusterId)
+{
+    if (std::exchange(m_clusterId, clusterId) == clusterId)
+        return {};
+    m_trends = {};
+    m_ages = {};
+    m_recorder = {};
+    if (m_options.keepHistory)
+        m_trends.restore(TRY(TRY(History::open(clusterId, spec().identity()))->standings()));
+    return {};
+}
+
+Result<> Monitor::remember(Snapshot& snapshot, const std::string& clusterId)
+{
+    if (!m_options.keepHistory)
+        return {};
+    const auto history = TRY(History::open(clusterId, spec().identity()));
+    if (m_options.selector.groups.empty() && m_options.selector.topics.empty())
+        TRY(m_recorder.record(*history, snapshot.reading, snapshot.topicIds, snapshot.readAt));
+    if (snapshot.readAt - m_lastSaved < standingsInterval)
+        return {};
+    m_lastSaved = snapshot.readAt;
+    return history->saveStandings(m_trends.takeChangedStandings(snapshot.readAt), snapshot.readAt);
+}
+
+SharedSnapshot Monitor::refresh(ClusterView& view, std::span<const OffsetKey> onScreen, bool withAges)
+{
+    auto snapshot = refreshSnapshot(*m_store, m_options.selector, m_latest.get(), view);
+    if (snapshot.failure) {
+        m_recorder.noteGap();
+        snapshot.topicIds = m_latest ? m_latest->topicIds : snapshot.topicIds;
+        return m_latest = std::make_shared<const Snapshot>(std::move(snapshot));
+    }
+    snapshot.readAt = m_options.clock();
+    const auto clusterId = (*view.facts())->id;
+    auto kept = restore(clusterId);
+    kafka::TopicNames topics;
+    for (const auto& group : snapshot.reading.groups) {
+        for (const auto& topic : group.topics)
+            topics.insert(topic.name);
+    }
+    if (const auto ids = kafka::topicIds(view, topics)) {
+        snapshot.topicIds = *ids;
+        for (const auto& topic : topics) // brokers before 2.8 have no IDs
+            snapshot.topicIds.try_emplace(topic, "");
+        std::erase_if(snapshot.topicIds,
+                      [&](const auto& entry) { return !(*view.facts())->topic(entry.first); });
+    }
+    for (const auto& topic : m_trends.flagOldOffsets(snapshot.reading, snapshot.topicIds))
+        m_ages.forget(topic);
+    if (withAges)
+        m_ages.fill(snapshot.reading, onScreen, view, m_options.ages);
+    m_trends.assess(snapshot.reading, snapshot.readAt, m_ages, m_options.patience);
+    if (kept)
+        kept = remember(snapshot, clusterId);
+    if (!kept)
+        snapshot.reading.notes.push_back("History is not being kept: " + kept.error().message);
+    return m_latest = std::make_shared<const Snapshot>(std::move(snapshot));
+}
+
+SharedSnapshot Monitor::addAges(ClusterView& view, std::span<const OffsetKey> onScreen)
+{
+    if (!m_latest || m_latest->failure || !m_ages.fill(m_latest->reading, onScreen, view, m_options.ages))
+        return nullptr;
+    auto snapshot = *m_latest;
+    m_trends.assess(snapshot.reading, snapshot.readAt, m_ages, m_options.patience);
+    return m_latest = std::make_shared<const Snapshot>(std::move(snapshot));
+}
+
+std::vector<SharedSnapshot> refreshAll(std::span<Monitor> monitors, ClusterView& view)
+{
+    std::vector<std::future<SharedSnapshot>> running;
+    for (auto& monitor : monitors)
+        running.push_back(std::async(std::launch::async, [&] { return monitor.refresh(view); }));
+    std::vector<SharedSnapshot> snapshots;
+    snapshots.reserve(running.size());
+    for (auto& snapshot : running)
+        snapshots.push_back(snapshot.get());
+    return snapshots;
+}
+
+} // namespace tidemark
