@@ -16,7 +16,7 @@ void SearchOptions::addTo(Arguments& arguments)
         "auto, text, json, hex, int32, int64, avro[:FILE], protobuf[:FILE[#MESSAGE]], json-schema");
 }
 
-Search SearchOptions::over(Search search, const Profile& profile) const
+Search SearchOptions::over(const Search& search, const Profile& profile) const
 {
     return {key ? key : search.key,
             grep.value_or(search.grep),

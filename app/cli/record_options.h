@@ -11,7 +11,7 @@ struct SearchOptions {
 
     void addTo(Arguments& arguments);
     /// The flags that were given override `search`.
-    Search over(Search search, const Profile& profile) const;
+    Search over(const Search& search, const Profile& profile) const;
 };
 
 /// Which records tail and replay read.

@@ -3,6 +3,7 @@
 #include "core/kafka/reader.h"
 
 #include <deque>
+#include <utility>
 
 namespace tidemark {
 

@@ -1,5 +1,7 @@
 #include "core/records/newest_first.h"
 
+#include <utility>
+
 namespace tidemark {
 
 // Together these bound what is held, if every record matches.

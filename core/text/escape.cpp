@@ -16,7 +16,8 @@ static void appendJsonEscaped(std::string& out, std::string_view utf8)
     for (const auto* at = utf8.begin();; ++at) {
         const auto* special = std::find_if(at, utf8.end(), needsEscape);
         out.append(at, special);
-        if ((at = special) == utf8.end())
+        at = special;
+        if (at == utf8.end())
             return;
         switch (*at) {
         case '"': out += "\\\""; break;

@@ -242,8 +242,8 @@ private slots:
         QCOMPARE(TestStore().get("offset-ranges", "orders", 1), "[2]");
         QCOMPARE(example("zookeeper", zkStore("/test/{topic}/{partition}")).out,
                  "{\"device_code\":\"D1\",\"temperature1\":20,\"battery\":80,\"run_time\":5,\"time\":9}\n");
-        QCOMPARE(cli({"run", TIDEMARK_SOURCE_DIR "/tests/samples/job-1.toml", "-b", address("kafka"),
-                      "--no-commit"})
+        QCOMPARE(cli({"run", QString(TIDEMARK_SOURCE_DIR) + "/tests/samples/job-1.toml", "-b",
+                      address("kafka"), "--no-commit"})
                      .out,
                  "{\"n\":1}\n");
 

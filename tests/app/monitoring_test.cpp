@@ -124,8 +124,7 @@ private slots:
         const QJsonArray queries{
             "kafka_consumergroup_group_lag{cluster_name='test',topic='t',partition='0'}",
             "kafka_consumergroup_group_sum_lag", "kafka_partition_latest_offset",
-            "round((time() - kafka_consumergroup_group_max_lag_seconds{group='in-kafka'} - 1700000090) / "
-            "120) + 0",
+            "round((time()-kafka_consumergroup_group_max_lag_seconds{group='in-kafka'}-1700000090)/120)+0",
             "tidemark_group_unknown_partitions > 0"};
         const auto scraped = peer("prometheus", {{"url", url}, {"queries", queries}});
         QCOMPARE(scraped["promtool"].toString(), "");

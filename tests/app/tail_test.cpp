@@ -322,12 +322,12 @@ private slots:
         process.start(TIDEMARK_CLI, {"tail", "-b", address("kafka"), "--topic", "live", "--from", "earliest",
                                      "-f", "%p:%o "});
         QByteArray out;
-        QTRY_COMPARE(out += process.readAll(), "0:0 ");
+        QTRY_COMPARE(out.append(process.readAll()), "0:0 ");
         produce("live", 1);
-        QTRY_COMPARE(out += process.readAll(), "0:0 0:1 ");
+        QTRY_COMPARE(out.append(process.readAll()), "0:0 0:1 ");
         peer("add_partitions", {{"topic", "live"}, {"total", 2}});
         produce("live", 1, {{"partition", 1}});
-        QTRY_COMPARE_WITH_TIMEOUT(out += process.readAll(), "0:0 0:1 1:0 ", 20'000);
+        QTRY_COMPARE_WITH_TIMEOUT(out.append(process.readAll()), "0:0 0:1 1:0 ", 20'000);
         process.terminate();
         QVERIFY(process.waitForFinished() && process.exitCode() == 0);
         VERIFY_CONTAINS(all("typo").err, "no topic \"typo\"");

@@ -60,6 +60,23 @@ class ZooKeeperOffsets:
             self.client.create(node, str(offset).encode(), makepath=True)
 
 
+class MemberOffsets:
+    """A member of a Kafka group, on the new protocol, that commits what it is told to."""
+
+    def __init__(self, kafka, group, topic):
+        self.consumer = kafka.consumer(group, **{"group.protocol": "consumer", "client.id": f"{group}-1"})
+        self.topic, self.offsets = topic, {}
+        self.consumer.subscribe([topic])
+
+    def load(self, partition):
+        self.consumer.poll(0)
+        return self.offsets.get(partition, 0)
+
+    def save(self, partition, offset):
+        self.offsets[partition] = offset
+        self.consumer.commit(offsets=[TopicPartition(self.topic, partition, offset)])
+
+
 class Demo:
     def __init__(self, sandbox, kafka, redis_server, zookeeper):
         self.kafka, self.rng, self.numbers = kafka, random.Random(1), itertools.count(10000)
@@ -83,8 +100,8 @@ class Demo:
             kafka.trim("audit_log", partition, 600)
 
         self.repeat(lambda: self.produce(time.time()), TICK)
-        self.member("checkout", ["orders", "payments"], "classic", batch=5000)
-        self.member("analytics", ["page-views"], "consumer", batch=45)
+        self.member("checkout", ["orders", "payments"])
+        self.mover("page-views", MemberOffsets(kafka, "analytics", "page-views"), lambda at: at + 10)
         self.job("orders", RedisOffsets(redis_server, "billing", "orders"))
         self.job("payments", RedisOffsets(redis_server, "fraud_check", "payments"))
         self.job("device.alarms", ZooKeeperOffsets(zookeeper, "alarm-parser", "device.alarms"))
@@ -113,13 +130,13 @@ class Demo:
         self.threads.append(threading.Thread(target=loop, daemon=True))
         self.threads[-1].start()
 
-    def member(self, group, topics, protocol, batch):
-        consumer = self.kafka.consumer(group, **{"group.protocol": protocol, "client.id": f"{group}-1"})
+    def member(self, group, topics):
+        consumer = self.kafka.consumer(group, **{"client.id": f"{group}-1"})
         consumer.commit(
             offsets=[TopicPartition(t, p, 0) for t in topics for p in range(TOPICS[t])], asynchronous=False
         )
         consumer.subscribe(topics)
-        self.repeat(lambda: consumer.consume(batch, 0.1) and consumer.commit(), 0.4)
+        self.repeat(lambda: consumer.consume(5000, 0.1) and consumer.commit(), 0.4)
 
     def job(self, topic, offsets):
         """Reads each batch from the stored offset, and fails it whole on a bad record or a lost offset."""

@@ -5,6 +5,10 @@
 #include "ui/outline/outline_view.h"
 #include "ui/shell/main_window.h"
 
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
 namespace tidemark::test {
 
 /// The real window, driven by object name. Every table's model runs under QAbstractItemModelTester.

@@ -49,7 +49,7 @@ private slots:
             window.selectRow("offsetsTable", "0");
             QTRY_VERIFY(window.text("detailSentence").endsWith("with 60 records to read."));
             QByteArray heard;
-            QTRY_VERIFY((heard += listener.readAll())
+            QTRY_VERIFY(heard.append(listener.readAll())
                             .contains("stuck on " + address("kafka").toUtf8() + ": Stalled"));
 
             QCOMPARE(cliJson("reset", {"--store", redis.text(), "--group", "stuck", "--topic", "t",

@@ -62,7 +62,8 @@ private slots:
         window.openStores({redisStore()});
         QTRY_VERIFY(lags(window).startsWith("billing"));
         window.selectRow("offsetsTable", "0");
-        QTRY_COMPARE(window.text("detailSentence"), "1,500 offsets behind the end of the log.");
+        QTRY_COMPARE(window.text("detailSentence"),
+                     "It is 1,500 records behind, and has not been watched for long enough to say more.");
         auto* table = window.find<ui::OffsetsView>("offsetsTable");
         QTest::keyClick(table, Qt::Key_C, Qt::ControlModifier);
         QTRY_VERIFY(QApplication::clipboard()->text().simplified().endsWith(
@@ -105,7 +106,9 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(statuses(window).count("Stale"), 8, 20'000);
         control("zookeeper", "start");
         control(1, "start");
-        QTRY_VERIFY_WITH_TIMEOUT(statuses(window).count("In range") == 5 && window.banners().isEmpty(),
+        QTRY_VERIFY_WITH_TIMEOUT(!statuses(window).contains("Stale") &&
+                                     statuses(window).split('|').size() == 8 &&
+                                     statuses(window).contains("No commit") && window.banners().isEmpty(),
                                  60'000);
     }
 
@@ -118,7 +121,7 @@ private slots:
         const auto ends = [&] {
             return window.cells("offsetsTable", {OffsetsOutline::StatusColumn, OffsetsOutline::EndColumn});
         };
-        QTRY_VERIFY(ends().endsWith("In range 100"));
+        QTRY_VERIFY(ends().endsWith("OK 100"));
         peer("delete_topic", {{"topic", "again"}});
         createTopic("again", 1, 20);
         window.trigger("refresh");

@@ -73,7 +73,7 @@ KafkaForm::KafkaForm(const Profile& profile)
         if (isSecretProperty(name) || value.contains('\n'))
             m_hiddenSecrets[name] = value;
         else
-            m_properties->appendPlainText(qt(name + "=" + value));
+            m_properties->appendPlainText(qt(name) + "=" + qt(value));
     }
     setFocusProxy(profile.lacksKafkaPassword() ? m_password : m_name);
 

@@ -126,7 +126,7 @@ Result<Strategy> EditForm::strategy() const
     const auto text = m_argument->text().trimmed();
     if (Strategy::takesArgument(kind) && text.isEmpty())
         return fail(Error::Kind::Usage, "");
-    const auto strategy = TRY(Strategy::parse(kind, text.toStdString()));
+    auto strategy = TRY(Strategy::parse(kind, text.toStdString()));
     static const QRegularExpression zone(R"(:\d\d(?:[.,]\d+)? ?(?:Z|UTC|[+-][\d:]+)$)");
     if (kind != StrategyKind::Time || m_zone->currentIndex() == 0 || text.contains(zone))
         return strategy;

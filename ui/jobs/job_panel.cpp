@@ -155,6 +155,7 @@ void JobPanel::start(bool oneBatch, bool takeOver)
                 !m_notes.back().gap)
                 m_notes.pop_back();
             std::vector<Notice> notices;
+            notices.reserve(m_notes.size());
             for (const auto& note : m_notes)
                 notices.push_back({note.gap ? Tone::Warning : Tone::Accent, qt(note.text)});
             m_banners->setNotices("notes", std::move(notices));

@@ -14,7 +14,7 @@ HistoryChart::HistoryChart()
     m_measure->setAccessibleName(tr("What the chart shows"));
     m_measure->setProperty("role", "quiet");
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins({});
+    layout->setContentsMargins(0, space(1.2), space(1), space(0.8));
     layout->addWidget(m_chart, 0, 0);
     layout->addWidget(m_measure, 0, 0, Qt::AlignTop | Qt::AlignRight);
     m_measure->raise();

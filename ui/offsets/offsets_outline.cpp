@@ -15,14 +15,14 @@ QString groupTitle(const GroupRows& group)
 std::vector<TableColumn> OffsetsOutline::columns()
 {
     return {{QObject::tr("Group / topic / partition"), 0},
-            {QObject::tr("Store"), 12},
-            {QObject::tr("Status"), 17},
+            {QObject::tr("Store"), 13.5},
+            {QObject::tr("Status"), 16.5},
             {QObject::tr("Offset"), 14.5, true},
             {QObject::tr("End"), 14.5, true},
             {QObject::tr("Lag"), 14.5, true},
             {QObject::tr("Age"), 10, true},
             {QObject::tr("Trend"), 10},
-            {QObject::tr("Consumer"), 14}};
+            {QObject::tr("Consumer"), 19}};
 }
 
 NodeId OffsetsOutline::idOf(const RowPath& path)

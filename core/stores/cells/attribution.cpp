@@ -65,6 +65,7 @@ public:
             emitRow({m_readings[0].group, m_readings[0].topic}, m_readings[0].partition, std::move(stored));
         } else {
             std::vector<Owner> owners;
+            owners.reserve(m_readings.size());
             for (const auto& names : m_readings)
                 owners.emplace_back(keep(names.group), keep(names.topic));
             auto& family = (topicExists ? m_contested : m_orphaned)[owners];

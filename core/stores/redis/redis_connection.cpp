@@ -2,6 +2,7 @@
 
 #include "core/text/words.h"
 
+#include <QFile>
 #include <QNetworkProxy>
 #include <QSslConfiguration>
 #include <QSslSocket>
@@ -66,7 +67,7 @@ static Result<std::shared_ptr<QTcpSocket>> dialRedis(const StoreSpec& spec, cons
     const auto patience = static_cast<int>(std::min<Millis>(wait.timeout, 1h).count());
 
     const auto secure = spec.tls ? std::make_shared<QSslSocket>() : nullptr;
-    const auto socket = secure ? std::shared_ptr<QTcpSocket>(secure) : std::make_shared<QTcpSocket>();
+    auto socket = secure ? std::shared_ptr<QTcpSocket>(secure) : std::make_shared<QTcpSocket>();
     socket->setProxy(QNetworkProxy::NoProxy);
     if (!spec.caFile.empty()) {
         QFile file(qt(spec.caFile));
