@@ -18,6 +18,7 @@ class CheckCommand final : public Command {
                          "A group with an older unread record is unhealthy");
         arguments.option("--max-wait", "DURATION", m_longest,
                          "Give up as unknown after watching this long (5m)");
+        arguments.flag("--judge-all", m_judgeAll, "Keep watching the others once one group is unhealthy");
         arguments.choice("--format", {"table", "json", "csv"}, m_format, "json is JSON Lines");
         m_connection.addTo(arguments);
     }
@@ -25,6 +26,11 @@ class CheckCommand final : public Command {
     struct Tally {
         bool unhealthy = false, undecided = false, unknown = false;
     };
+
+    bool isUndecided(const GroupRows& group, const Verdict& verdict) const
+    {
+        return isTooEarly(group) || (m_rules.mostAge && !verdict.everyAgeKnown && verdict.total.complete());
+    }
 
     Tally tallyOf(std::span<const SharedSnapshot> snapshots) const
     {
@@ -34,10 +40,8 @@ class CheckCommand final : public Command {
                 const auto verdict = verdictOf({snapshot.get(), &group});
                 tally.unhealthy |= !group.stale && !m_rules.breach(verdict).empty();
                 tally.unknown |= verdict.status == Status::Unknown;
-                tally.undecided |= m_rules.mostAge && !verdict.everyAgeKnown && verdict.total.complete();
-                for (const auto& topic : group.topics)
-                    tally.undecided |=
-                        std::ranges::count(topic.health, Status::TooEarly, &Health::status) > 0;
+
+                tally.undecided |= isUndecided(group, verdict);
             }
         }
         return tally;
@@ -54,28 +58,25 @@ class CheckCommand final : public Command {
         const auto selector = m_selection.selector();
         m_monitors = monitorsFor(connection.profile, selector);
 
-        std::vector<SharedSnapshot> snapshots;
         Tally tally;
-        for (const auto began = Clock::now();;) {
-            const bool first = snapshots.empty();
-            const auto asked = Clock::now();
-            auto view = connection.view();
-            std::ranges::for_each(m_monitors, &Monitor::saveSoon);
-            tally = tallyOf(snapshots = refreshAll(m_monitors, view));
-            if (tally.unhealthy || !tally.undecided || since(began) >= longest)
-                break;
-            if (first)
-                note("Watching until there is enough history for a verdict.");
-            connection.wait.pause(std::min(std::max<Millis>(1s, 3 * since(asked)), longest - since(began)));
-        }
+        const auto snapshots =
+            watch(m_monitors, connection, longest, [&](std::span<const SharedSnapshot> latest) {
+                tally = tallyOf(latest);
+                return !tally.undecided || (tally.unhealthy && !m_judgeAll);
+            });
 
-        auto missing = selector.groups;
+        auto missing = selector.groups, unseenTopics = selector.topics;
         std::int64_t groups = 0;
         for (const auto& snapshot : snapshots) {
             groups += std::ssize(snapshot->reading.groups);
-            for (const auto& group : snapshot->reading.groups)
+            for (const auto& group : snapshot->reading.groups) {
                 missing.erase(group.name);
+                for (const auto& topic : group.topics)
+                    unseenTopics.erase(topic.name);
+            }
         }
+        for (const auto& topic : unseenTopics)
+            missing.insert("the topic " + topic);
         std::ignore = print(snapshots); // the verdict is the exit status
         for (const auto& trouble : troublesOf(snapshots))
             note("tidemark-cli: " + trouble.message);
@@ -90,17 +91,22 @@ class CheckCommand final : public Command {
 
     Result<> print(std::span<const SharedSnapshot> snapshots) const
     {
-        RowWriter writer(
-            rowFormat(m_format),
-            {"store", "group", "status", "lag", "age_ms", "catch_up_ms", "retention_left_ms", "why"},
-            toStandardOutput());
+        RowWriter writer(rowFormat(m_format),
+                         {"store", "group", "verdict", "status", "lag", "age_ms", "catch_up_ms",
+                          "retention_left_ms", "why"},
+                         toStandardOutput());
         const auto millis = [](std::optional<Millis> time) { return time ? Field(time->count()) : Field(); };
         for (const auto& snapshot : snapshots) {
             for (const auto& group :
                  snapshot->reading.groups | std::views::filter(std::not_fn(&GroupRows::stale))) {
                 const auto verdict = verdictOf({snapshot.get(), &group});
                 const auto breach = m_rules.breach(verdict);
-                writer.add({snapshot->store.text, group.name, nameOf(verdict.status), verdict.total.lag(),
+                const std::string_view word =
+                    !breach.empty()                                                    ? "unhealthy"
+                    : verdict.status == Status::Unknown || isUndecided(group, verdict) ? "unknown"
+                                                                                       : "healthy";
+                writer.add({snapshot->store.text, group.name, word, nameOf(verdict.status),
+                            verdict.total.lag(),
                             millis(verdict.everyAgeKnown || verdict.age > 0ms ? verdict.age : std::nullopt),
                             millis(verdict.untilCaughtUp), millis(verdict.untilLoss),
                             breach.empty() ? verdict.why() : breach});
@@ -112,6 +118,7 @@ class CheckCommand final : public Command {
     SelectorOptions m_selection;
     std::optional<std::string> m_mostLag, m_mostAge, m_longest;
     std::string m_format = "table";
+    bool m_judgeAll = false;
     AlertRules m_rules;
     std::vector<Monitor> m_monitors;
 };

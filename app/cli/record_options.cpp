@@ -35,12 +35,15 @@ static Result<Position> positionIn(std::string_view option, std::string_view tex
     return position;
 }
 
-void QueryOptions::addTo(Arguments& arguments)
+void QueryOptions::addTo(Arguments& arguments, bool mayFollow)
 {
     arguments.option("--topic", "TOPIC[:0,1]", topics, "A topic, or some of its partitions");
     arguments.option("--from", "POS", from,
-                     "earliest, end (the default), an offset, -N, a time, 15m or stored");
-    arguments.option("--until", "POS", until, "Where to stop, exclusive; without it, follows");
+                     mayFollow ? "earliest, end (the default), an offset, -N, a time, 15m or stored"
+                               : "earliest, an offset, -N, a time, 15m or stored");
+    arguments.option("--until", "POS", until,
+                     mayFollow ? "Where to stop, exclusive; without it, follows"
+                               : "Where to stop, exclusive");
     arguments.option("--group", "GROUP", group, "Whose offsets `stored` means");
     search.addTo(arguments);
     arguments.flag("--uncommitted", uncommitted, "Also read records of open and aborted transactions");

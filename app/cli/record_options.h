@@ -21,7 +21,8 @@ struct QueryOptions {
     bool uncommitted = false;
     SearchOptions search;
 
-    void addTo(Arguments& arguments);
+    /// Without `mayFollow`, both ends of the range are required.
+    void addTo(Arguments& arguments, bool mayFollow = true);
     Result<Query> queryFor(const Profile& profile) const;
 };
 

@@ -11,7 +11,7 @@ namespace {
 class ReplayCommand final : public Command {
     void declare(Arguments& arguments) override
     {
-        m_query.addTo(arguments);
+        m_query.addTo(arguments, false);
         arguments.option("--to-topic", "TOPIC", m_toTopic, "The topic to write, which must exist");
         arguments.option("--to-profile", "NAME", m_toProfile, "Another cluster");
         arguments.option("--rate", "N", m_rate, "At most this many records a second");
@@ -24,6 +24,9 @@ class ReplayCommand final : public Command {
     {
         if (!m_query.from || !m_query.until || !m_toTopic)
             return fail(Error::Kind::Usage, "A replay needs --topic, --from, --until and --to-topic");
+        if (m_query.search.select)
+            return fail(Error::Kind::Usage,
+                        "A replay copies whole records; for --select, use run with a kafka: sink");
         const auto connection = TRY(connect());
         ReplayRequest request{
             .query = TRY(m_query.queryFor(connection.profile)), .toTopic = *m_toTopic, .restart = m_restart};
@@ -31,6 +34,8 @@ class ReplayCommand final : public Command {
             request.toProfile = TRY(loadProfile(*m_toProfile));
         if (m_rate)
             request.recordsPerSecond = TRY(parseCount(*m_rate, "rate"));
+        if (m_rate && request.recordsPerSecond == 0)
+            return fail(Error::Kind::Usage, "--rate must be at least 1; leave it out for no limit");
         auto preview = TRY(previewReplay(request, connection));
         std::ranges::for_each(preview.sentences(), note);
         if (!m_write.execute) {

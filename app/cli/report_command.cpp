@@ -1,7 +1,9 @@
 #include "app/cli/watch_options.h"
 #include "core/health/incident_report.h"
+#include "core/health/verdict.h"
 #include "core/records/scan.h"
 #include "core/text/numbers.h"
+#include "core/text/times.h"
 #include "core/text/words.h"
 
 namespace tidemark::cli {
@@ -29,6 +31,7 @@ class ReportCommand final : public Command {
         arguments.option("--group", "GROUP", m_group, "The group");
         arguments.option("--record", "TOPIC:PARTITION:OFFSET", m_records, "A record to include");
         arguments.option("--output", "FILE", m_output, "The HTML file; standard output by default");
+        arguments.option("--max-wait", "DURATION", m_longest, "How long to watch for a status (30s)");
         m_connection.addTo(arguments);
     }
 
@@ -52,13 +55,20 @@ class ReportCommand final : public Command {
 
     Result<Exit> run() override
     {
+        const auto longest = TRY(parseDuration(m_longest.value_or("30s")));
         auto connection = TRY(connect());
         auto& profile = connection.profile;
         profile.stores = {TRY(profile.onlyStore())};
         const auto name = TRY(profile.stores.front().groupFor(m_group.value_or("")));
         auto view = connection.view();
         profile.clusterId = TRY(view.facts())->id;
-        const auto snapshot = monitorsFor(profile, {{name}}).front().refresh(view);
+        auto monitors = monitorsFor(profile, {{name}});
+        const auto snapshot =
+            watch(monitors, connection, longest, [](std::span<const SharedSnapshot> latest) {
+                return std::ranges::none_of(latest.front()->reading.groups, [&](const GroupRows& group) {
+                    return verdictOf({latest.front().get(), &group}).status == Status::TooEarly;
+                });
+            }).front();
         const auto* group = findGroup(snapshot->reading, name);
         if (!group)
             return std::unexpected(snapshot->failure.value_or(
@@ -71,7 +81,7 @@ class ReportCommand final : public Command {
         return Exit::Done;
     }
 
-    std::optional<std::string> m_group, m_output;
+    std::optional<std::string> m_group, m_output, m_longest;
     std::vector<std::string> m_records;
 };
 

@@ -16,4 +16,9 @@ struct SelectorOptions {
 /// A monitor for each of the profile's stores. With nobody scrolling, they look up every partition's age.
 std::vector<Monitor> monitorsFor(const Profile& profile, const Selector& selector);
 
+/// Refreshes until `decided`, or for `longest`.
+std::vector<SharedSnapshot> watch(std::span<Monitor> monitors, const Connection& connection, Millis longest,
+                                  const std::function<bool(std::span<const SharedSnapshot>)>& decided);
+bool isTooEarly(const GroupRows& group);
+
 } // namespace tidemark::cli

@@ -43,6 +43,7 @@ private:
 
 std::string prometheusMetrics(std::span<const SharedSnapshot> snapshots, const std::string& clusterName)
 {
+    const auto saysNothing = [](const LagTotal& total) { return total.sum == 0 && !total.complete(); };
     Gauge offset("kafka_consumergroup_group_offset", "The next offset that the group will read."),
         lag("kafka_consumergroup_group_lag", "Offsets behind the high watermark."),
         age("kafka_consumergroup_group_lag_seconds",
@@ -69,7 +70,7 @@ std::string prometheusMetrics(std::span<const SharedSnapshot> snapshots, const s
             std::optional<std::int64_t> greatest;
             for (const auto& topic : group.topics) {
                 const auto ofTopic = ofGroup + ',' + metricLabel("topic", topic.name);
-                topicLag.add(ofTopic, totalOf(topic).lag());
+                topicLag.add(ofTopic, saysNothing(totalOf(topic)) ? std::nullopt : totalOf(topic).lag());
                 for (const auto& row : topic.partitions | std::views::filter([](const PartitionRow& each) {
                                            return each.partition.has_value();
                                        })) {
@@ -83,9 +84,9 @@ std::string prometheusMetrics(std::span<const SharedSnapshot> snapshots, const s
                 }
             }
             const auto verdict = verdictOf({snapshot.get(), &group});
-            maxLag.add(ofGroup, greatest);
+            maxLag.add(ofGroup, saysNothing(verdict.total) ? std::nullopt : greatest);
             maxAge.add(ofGroup, verdict.everyAgeKnown || verdict.age > 0ms ? verdict.age : std::nullopt);
-            sumLag.add(ofGroup, verdict.total.lag());
+            sumLag.add(ofGroup, saysNothing(verdict.total) ? std::nullopt : verdict.total.lag());
             status.add(ofGroup + ',' + metricLabel("status", nameOf(verdict.status)), 1);
             unknown.add(ofGroup, verdict.total.rows - verdict.total.known);
             catchUp.add(ofGroup, verdict.untilCaughtUp);

@@ -29,6 +29,7 @@ Verdict verdictOf(const RowPath& path)
                 verdict.worst = here;
             }
             verdict.alike += health.status == verdict.status ? 1 : 0;
+            verdict.moving += health.consumed > 0 && health.status < Status::Stopped ? 1 : 0;
             verdict.age = std::max(verdict.age, health.age);
             verdict.everyAgeKnown &= health.age.has_value();
             verdict.untilCaughtUp = std::max(verdict.untilCaughtUp, health.untilCaughtUp);
@@ -87,8 +88,10 @@ std::string Verdict::why() const
                               : fmt::format("Every partition keeps pace, {} behind in all.",
                                             counted(total.sum, "record"));
     sentence[0] = static_cast<char>(std::tolower(sentence[0]));
+    if (status == Status::Stalled && moving > 0)
+        sentence += fmt::format(" It is still reading {}.", counted(moving, "other partition"));
     return fmt::format("{}:{}{}: {}", worst.topic->name, *worst.row->partition,
-                       alike > 1 ? fmt::format(", the worst of {}", grouped(alike)) : "", sentence);
+                       alike > 1 ? fmt::format(" (and {} more)", grouped(alike - 1)) : "", sentence);
 }
 
 } // namespace tidemark

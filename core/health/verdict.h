@@ -17,7 +17,8 @@ inline bool isUnhealthy(Status status)
 struct Verdict {
     Status status = Status::Ok;
     RowPath worst;
-    std::int64_t alike = 0; ///< Partitions with that status.
+    std::int64_t alike = 0;  ///< Partitions with that status.
+    std::int64_t moving = 0; ///< Partitions that are being read.
     LagTotal total;
     std::optional<Millis> age; ///< The greatest that is known.
     bool everyAgeKnown = true;

@@ -37,7 +37,8 @@ Result<bool> Shift::gather(const Chunk& chunk)
                 track.gathered = record.offset;
                 TRY(closeBatch());
                 return fail(Error::Kind::Refused,
-                            "Cannot decode {}:{} at offset {}: {}. All before it is committed. Skip it, or "
+                            "Cannot decode {}:{} at offset {}: {}. All before it is committed. Skip it with "
+                            "reset --skip-through, or "
                             "give the job a --dead-letter topic",
                             record.topic, record.partition, record.offset, failure->message);
             }

@@ -29,6 +29,7 @@ public:
     std::vector<Note> notes() const
     {
         std::vector<Note> notes;
+        notes.reserve(m_partitions.size());
         for (const auto& [cause, partitions] : m_partitions)
             notes.push_back({fmt::format("{}: {}.", cause.first, someOf(partitions, 5)), cause.second});
         return notes;

@@ -1,3 +1,4 @@
+#include "core/health/metrics.h"
 #include "core/health/monitor.h"
 #include "core/health/verdict.h"
 #include "tests/support/stores.h"
@@ -66,12 +67,14 @@ private slots:
         m_redis.put("done", "t", {100});
         QCOMPARE(check("done").status, 0);
         QCOMPARE(check("nobody").status, 3);
+        QCOMPARE(check("done", {"--topic", "t", "--topic", "misspelt"}).status, 3);
         m_redis.put("stuck", "t", {40});
         const auto early = check("stuck", {"--max-wait", "0s"});
         QCOMPARE(QString::number(early.status) + early.pick({"status", "lag"}), "3too-early 60");
-        QCOMPARE(check("stuck", {"--max-lag", "59"}).status, 1);
+        const auto over = check("stuck", {"--max-lag", "59", "--group", "done"});
+        QCOMPARE(QString::number(over.status) + over.pick({"verdict"}), "1healthy | unhealthy");
         VERIFY_CONTAINS(check("stuck", {"--max-age", "1h"}).pick({"why"}), "over the limit");
-        const auto watched = check("stuck", {"--stall-after", "3s"});
+        const auto watched = check("stuck", {"--stall-after", "3s", "--max-lag", "59", "--judge-all"});
         QCOMPARE(QString::number(watched.status) + watched.pick({"status"}), "1stalled");
         // What one run saw, the next need not wait for.
         QCOMPARE(check("stuck", {"--stall-after", "3s", "--max-wait", "0s"}).status, 1);
@@ -107,6 +110,18 @@ private slots:
         }
         m_redis.put("old", "again", {50});
         QCOMPARE(check("old").status, 0);
+    }
+
+    void aLagThatIsOnlyPartlyKnownIsNeverExportedAsZero()
+    {
+        createTopic("half", 2, 5);
+        commit("half", "half", {5});
+        Cluster cluster({address("kafka").toStdString()});
+        ClusterView view(cluster, {});
+        const auto snapshot = Monitor({}, {.selector{{"half"}}}).refresh(view);
+        const auto metrics = qt(prometheusMetrics({&snapshot, 1}, "c"));
+        QVERIFY(metrics.contains("kafka_consumergroup_group_lag{"));
+        QVERIFY2(!metrics.contains("sum_lag{") && !metrics.contains("max_lag{"), qPrintable(metrics));
     }
 
     void aRealPrometheusScrapesServe()
@@ -152,7 +167,7 @@ private slots:
                      scope)
                      .status,
                  0);
-        const auto run = cli(QStringList{"report", "--record", "html:0:0"} + scope);
+        const auto run = cli(QStringList{"report", "--record", "html:0:0", "--max-wait", "1s"} + scope);
         VERIFY_STATUS(run, 0);
         for (const auto* part : {"<h1>&lt;i&gt;g</h1>", "&lt;script&gt;alert(1)", "bad &lt;b&gt;deploy",
                                  "<td>html</td><td>0</td>"})

@@ -82,7 +82,7 @@ class Demo:
         self.kafka, self.rng, self.numbers = kafka, random.Random(1), itertools.count(10000)
         self.stopping, self.threads = threading.Event(), []
         sandbox.callback(self.stop)
-        kafka.create_topics(TOPICS)
+        kafka.create_topics(TOPICS, config={"retention.ms": str(24 * 3600 * 1000)})
         self.producer = Producer(kafka.config | {"partitioner": "murmur2_random"})
         began = time.time() - BACKLOG_TICKS * TICK
         for tick in range(BACKLOG_TICKS):

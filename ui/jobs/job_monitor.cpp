@@ -74,11 +74,21 @@ void JobMonitor::add(const JobRun::Reports& reports)
     m_placeholder->showContent();
 
     Series read, written, lag;
-    for (auto previous = m_began; const auto& batch : m_batches) {
-        const double seconds =
-            std::max(batch.at - std::exchange(previous, batch.at), std::max(batch.took, 1ms)) / 1.0s;
-        read.push_back({batch.at, static_cast<double>(batch.records) / seconds});
-        written.push_back({batch.at, static_cast<double>(batch.written) / seconds});
+    // Rates are over a second at least: one quick batch says nothing of the pace.
+    auto before = m_began;
+    auto oldest = m_batches.begin();
+    double records = 0, toSink = 0;
+    for (const auto& batch : m_batches) {
+        records += static_cast<double>(batch.records);
+        toSink += static_cast<double>(batch.written);
+        for (; oldest->at <= batch.at - 1s; ++oldest) {
+            records -= static_cast<double>(oldest->records);
+            toSink -= static_cast<double>(oldest->written);
+            before = oldest->at;
+        }
+        const double seconds = std::max<Millis>(batch.at - before, 1s) / 1.0s;
+        read.push_back({batch.at, records / seconds});
+        written.push_back({batch.at, toSink / seconds});
         lag.push_back({batch.at, batch.lag});
     }
     m_throughput->setLines(

@@ -40,6 +40,7 @@ JobsPage::JobsPage(Session& session)
     auto* side = frame(
         "list",
         column({frame("toolbar", row({create, button(open), stretch}, 1.2)), m_banners, {m_list, 1}}, 0, 0));
+    side->layout()->setContentsMargins(0, 0, 1, 0); // leaves its border uncovered
     side->setFixedWidth(space(37));
     setLayout(row({side, {m_placeholder, 1}}, 0, 0));
     setFocusProxy(m_list);

@@ -25,7 +25,7 @@ JournalPage::JournalPage(Session& session)
                                                  {tr("Who"), 19},
                                                  {tr("Reason"), 0}})),
       m_placeholder(new Placeholder(m_entries)),
-      m_rows(new OutlineView("journalRows", {{tr("Partition"), 27},
+      m_rows(new OutlineView("journalRows", {{tr("Partition"), 38},
                                              {tr("Before"), 14, true},
                                              {tr("After"), 14, true},
                                              {tr("Outcome"), 14},

@@ -44,6 +44,8 @@ void WriteDialog::launch(std::function<Result<Plan>()> planner, std::function<st
             [command = std::move(command)] { QApplication::clipboard()->setText(qt(command())); });
     preview();
     open();
+    if (auto* first = m_fields->itemAt(0, QFormLayout::FieldRole); first && first->widget())
+        first->widget()->setFocus();
 }
 
 void WriteDialog::fieldsChanged()

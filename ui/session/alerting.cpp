@@ -108,10 +108,10 @@ QWidget* alertsButton(Alerting& alerting)
         fields->addRow(title, edit);
     };
     const auto& rules = alerting.rules();
-    addLimit(QObject::tr("Lag over"), lineEdit("alertLag", "100000"),
+    addLimit(QObject::tr("Lag over"), lineEdit("alertLag", QObject::tr("e.g. 100000")),
              rules.mostLag ? fmt::to_string(*rules.mostLag) : "", &AlertRules::mostLag,
              [](const std::string& text) { return parseCount(text, "lag"); });
-    addLimit(QObject::tr("Age over"), lineEdit("alertAge", "15m"),
+    addLimit(QObject::tr("Age over"), lineEdit("alertAge", QObject::tr("e.g. 15m")),
              rules.mostAge ? fmt::format("{}s", *rules.mostAge / 1s) : "", &AlertRules::mostAge,
              [](const std::string& text) { return parseDuration(text); });
 
