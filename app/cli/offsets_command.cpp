@@ -1,4 +1,4 @@
-#include "app/cli/command.h"
+#include "app/cli/watch_options.h"
 #include "core/edit/settle.h"
 #include "core/lag/offsets_report.h"
 #include "core/settings/profile_file.h"
@@ -11,8 +11,7 @@ class OffsetsCommand final : public Command {
     void declare(Arguments& arguments) override
     {
         m_connection.addTo(arguments);
-        arguments.option("--group", "GROUP", m_groups, "Only this group");
-        arguments.option("--topic", "TOPIC", m_topics, "Only this topic");
+        m_selection.addTo(arguments);
         arguments.choice("--format", {"table", "json", "csv"}, m_format, "json is JSON Lines");
     }
 
@@ -20,7 +19,7 @@ class OffsetsCommand final : public Command {
     {
         const auto [profile, cluster, wait] = TRY(connect());
         ClusterView view(*cluster, wait);
-        const Selector selector{{m_groups.begin(), m_groups.end()}, {m_topics.begin(), m_topics.end()}};
+        const auto selector = m_selection.selector();
         const auto snapshots = takeSnapshots(profile.stores, selector, view);
         const auto facts = TRY(view.facts());
         std::ignore = rememberClusterId(profile, facts->id); // looking must work on a read-only disk too
@@ -77,8 +76,7 @@ class OffsetsCommand final : public Command {
             note("No offsets found.");
     }
 
-    std::vector<std::string> m_groups;
-    std::vector<std::string> m_topics;
+    SelectorOptions m_selection;
     std::string m_format = "table";
 };
 
