@@ -38,21 +38,22 @@ libraries_from_conda() {
     done
 }
 
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
 install_debian() {
     if ! type -P apt-get >/dev/null; then
         echo "dev: not a Debian system; assuming that these are installed: $*" >&2
         return
     fi
-    local package missing=() as_root=()
+    local package missing=()
     for package in "$@"; do
         [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
     echo "dev: installing ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
@@ -83,6 +84,7 @@ create_venv() {
 
 # Unpacked, because installing the package would start a service.
 create_prometheus() {
+    apt-cache show prometheus &>/dev/null || as_root apt-get update -qq
     mkdir .deps/prometheus
     (cd .deps/prometheus && apt-get download -qq prometheus && dpkg -x prometheus_*.deb . && rm prometheus_*.deb)
 }
