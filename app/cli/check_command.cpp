@@ -40,7 +40,6 @@ class CheckCommand final : public Command {
                 const auto verdict = verdictOf({snapshot.get(), &group});
                 tally.unhealthy |= !group.stale && !m_rules.breach(verdict).empty();
                 tally.unknown |= verdict.status == Status::Unknown;
-
                 tally.undecided |= isUndecided(group, verdict);
             }
         }
@@ -106,10 +105,8 @@ class CheckCommand final : public Command {
                     : verdict.status == Status::Unknown || isUndecided(group, verdict) ? "unknown"
                                                                                        : "healthy";
                 writer.add({snapshot->store.text, group.name, word, nameOf(verdict.status),
-                            verdict.total.lag(),
-                            millis(verdict.everyAgeKnown || verdict.age > 0ms ? verdict.age : std::nullopt),
-                            millis(verdict.untilCaughtUp), millis(verdict.untilLoss),
-                            breach.empty() ? verdict.why() : breach});
+                            verdict.total.lag(), millis(verdict.reportedAge()), millis(verdict.untilCaughtUp),
+                            millis(verdict.untilLoss), breach.empty() ? verdict.why() : breach});
             }
         }
         return writer.finish();

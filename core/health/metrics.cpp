@@ -63,14 +63,15 @@ std::string prometheusMetrics(std::span<const SharedSnapshot> snapshots, const s
     std::map<std::pair<std::string_view, PartitionId>, const PartitionRow*> logs;
     for (const auto& snapshot : snapshots) {
         const auto store = cluster + ',' + metricLabel("store", snapshot->store.text);
-        up.add(store, !snapshot->failure && snapshot->reading.problems.empty() ? 1 : 0);
+        up.add(store, snapshot->whole() ? 1 : 0);
         for (const auto& group :
              snapshot->reading.groups | std::views::filter(std::not_fn(&GroupRows::stale))) {
             const auto ofGroup = store + ',' + metricLabel("group", group.name);
             std::optional<std::int64_t> greatest;
             for (const auto& topic : group.topics) {
                 const auto ofTopic = ofGroup + ',' + metricLabel("topic", topic.name);
-                topicLag.add(ofTopic, saysNothing(totalOf(topic)) ? std::nullopt : totalOf(topic).lag());
+                const auto total = totalOf(topic);
+                topicLag.add(ofTopic, saysNothing(total) ? std::nullopt : total.lag());
                 for (const auto& row : topic.partitions | std::views::filter([](const PartitionRow& each) {
                                            return each.partition.has_value();
                                        })) {
@@ -85,7 +86,7 @@ std::string prometheusMetrics(std::span<const SharedSnapshot> snapshots, const s
             }
             const auto verdict = verdictOf({snapshot.get(), &group});
             maxLag.add(ofGroup, saysNothing(verdict.total) ? std::nullopt : greatest);
-            maxAge.add(ofGroup, verdict.everyAgeKnown || verdict.age > 0ms ? verdict.age : std::nullopt);
+            maxAge.add(ofGroup, verdict.reportedAge());
             sumLag.add(ofGroup, saysNothing(verdict.total) ? std::nullopt : verdict.total.lag());
             status.add(ofGroup + ',' + metricLabel("status", nameOf(verdict.status)), 1);
             unknown.add(ofGroup, verdict.total.rows - verdict.total.known);

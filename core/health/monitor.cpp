@@ -20,11 +20,11 @@ Result<> Monitor::restore(const std::string& clusterId)
     return {};
 }
 
-Result<> Monitor::remember(Snapshot& snapshot, const std::string& clusterId)
+Result<> Monitor::remember(Snapshot& snapshot)
 {
     if (!m_options.keepHistory)
         return {};
-    const auto history = TRY(History::open(clusterId, spec().identity()));
+    const auto history = TRY(History::open(m_clusterId, spec().identity()));
     if (m_options.selector.groups.empty() && m_options.selector.topics.empty())
         TRY(m_recorder.record(*history, snapshot.reading, snapshot.topicIds, snapshot.readAt));
     if (snapshot.readAt - m_lastSaved < standingsInterval)
@@ -42,19 +42,15 @@ SharedSnapshot Monitor::refresh(ClusterView& view, std::span<const OffsetKey> on
         return m_latest = std::make_shared<const Snapshot>(std::move(snapshot));
     }
     snapshot.readAt = m_options.clock();
-    const auto clusterId = (*view.facts())->id;
-    auto kept = restore(clusterId);
-    kafka::TopicNames topics;
-    for (const auto& group : snapshot.reading.groups) {
-        for (const auto& topic : group.topics)
-            topics.insert(topic.name);
-    }
+    const auto facts = *view.facts();
+    auto kept = restore(facts->id);
+    const auto topics = topicsOf(snapshot.reading);
     if (const auto ids = kafka::topicIds(view, topics)) {
         snapshot.topicIds = *ids;
-        for (const auto& topic : topics) // brokers before 2.8 have no IDs
-            snapshot.topicIds.try_emplace(topic, "");
-        std::erase_if(snapshot.topicIds,
-                      [&](const auto& entry) { return !(*view.facts())->topic(entry.first); });
+        for (const auto& topic : topics) {
+            if (facts->topic(topic)) // brokers before 2.8 have no IDs
+                snapshot.topicIds.try_emplace(topic, "");
+        }
     }
     for (const auto& topic : m_trends.flagOldOffsets(snapshot.reading, snapshot.topicIds))
         m_ages.forget(topic);
@@ -62,7 +58,7 @@ SharedSnapshot Monitor::refresh(ClusterView& view, std::span<const OffsetKey> on
         m_ages.fill(snapshot.reading, onScreen, view, m_options.ages);
     m_trends.assess(snapshot.reading, snapshot.readAt, m_ages, m_options.patience);
     if (kept)
-        kept = remember(snapshot, clusterId);
+        kept = remember(snapshot);
     if (!kept)
         snapshot.reading.notes.push_back("History is not being kept: " + kept.error().message);
     return m_latest = std::make_shared<const Snapshot>(std::move(snapshot));

@@ -33,7 +33,7 @@ public:
 
 private:
     Result<> restore(const std::string& clusterId);
-    Result<> remember(Snapshot& snapshot, const std::string& clusterId);
+    Result<> remember(Snapshot& snapshot);
 
     std::unique_ptr<OffsetStore> m_store;
     MonitorOptions m_options;

@@ -25,6 +25,8 @@ struct Verdict {
     std::optional<Millis> untilCaughtUp; ///< The longest, if all that are behind have one.
     std::optional<Millis> untilLoss;     ///< The shortest that is known.
 
+    /// `age`, unless it is a 0 that leaves partitions out.
+    std::optional<Millis> reportedAge() const { return everyAgeKnown || age > 0ms ? age : std::nullopt; }
     /// One plain sentence.
     std::string why() const;
 };

@@ -103,8 +103,7 @@ void joinWatermarks(Reading& reading, const WatermarkTable& watermarks,
 void LagTotal::add(const PartitionRow& row)
 {
     const auto rowLag = lagOf(row);
-    add({rowLag.value_or(0), lostOf(row).value_or(0), rowLag ? 1 : 0, 1, row.state == State::Ok ? 0 : 1,
-         row.state});
+    add({rowLag.value_or(0), lostOf(row).value_or(0), rowLag ? 1 : 0, 1, row.state});
 }
 
 void LagTotal::add(const LagTotal& other)
@@ -113,7 +112,6 @@ void LagTotal::add(const LagTotal& other)
     lost += other.lost;
     known += other.known;
     rows += other.rows;
-    problems += other.problems;
     worst = std::max(worst, other.worst);
 }
 

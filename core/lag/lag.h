@@ -23,7 +23,6 @@ struct LagTotal {
     std::int64_t lost = 0;
     std::int64_t known = 0; ///< Rows that have a lag.
     std::int64_t rows = 0;
-    std::int64_t problems = 0; ///< Rows that are not ok.
     State worst = State::Ok;
 
     void add(const PartitionRow& row);

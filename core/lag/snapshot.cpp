@@ -8,17 +8,22 @@
 
 namespace tidemark {
 
-static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector, ClusterView& view)
+kafka::TopicNames topicsOf(const Reading& reading)
 {
-    // Kafka connects while another store is being read.
-    const std::jthread connecting([&] { std::ignore = view.facts(); });
-    auto reading = TRY(store.read(selector, view));
     kafka::TopicNames topics;
     for (const auto& group : reading.groups) {
         for (const auto& topic : group.topics)
             topics.insert(topic.name);
     }
-    joinWatermarks(reading, kafka::watermarks(view, topics), store.spec().layout.partition);
+    return topics;
+}
+
+static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector, ClusterView& view)
+{
+    // Kafka connects while another store is being read.
+    const std::jthread connecting([&] { std::ignore = view.facts(); });
+    auto reading = TRY(store.read(selector, view));
+    joinWatermarks(reading, kafka::watermarks(view, topicsOf(reading)), store.spec().layout.partition);
     if (view.wait().stopped())
         return cancelled();
     return reading;
@@ -57,7 +62,7 @@ static void keepStaleGroups(Snapshot& fresh, const Snapshot& previous)
 {
     if (fresh.failure)
         fresh.readAt = previous.readAt;
-    const bool mayLackGroups = fresh.failure || !fresh.reading.problems.empty();
+    const bool mayLackGroups = !fresh.whole();
     auto& groups = fresh.reading.groups;
     const auto readNow = std::ssize(groups);
     const auto unreadable = [](const GroupRows& group) {
@@ -116,7 +121,7 @@ Snapshot refreshSnapshot(OffsetStore& store, const Selector& selector, const Sna
                          ClusterView& view)
 {
     auto fresh = takeSnapshot(store, selector, view);
-    if (previous && store.spec().kind == StoreKind::Kafka && !fresh.failure && fresh.reading.problems.empty())
+    if (previous && store.spec().kind == StoreKind::Kafka && fresh.whole())
         confirmVanishedGroups(fresh, *previous, store, selector, view);
     if (previous)
         keepStaleGroups(fresh, *previous);

@@ -12,8 +12,13 @@ struct Snapshot : std::enable_shared_from_this<Snapshot> {
     ByName<std::string> topicIds; ///< Filled in by a Monitor.
     Timestamp beganAt;
     Timestamp readAt; ///< When the newest of its rows were read.
+
+    /// No group or row is missing.
+    bool whole() const { return !failure && reading.problems.empty(); }
 };
 using SharedSnapshot = std::shared_ptr<const Snapshot>;
+
+std::set<std::string, std::less<>> topicsOf(const Reading& reading);
 
 /// Reads offsets first and watermarks second, so that a lag is never negative.
 Snapshot takeSnapshot(OffsetStore& store, const Selector& selector, ClusterView& view);

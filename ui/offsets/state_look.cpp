@@ -6,7 +6,7 @@
 
 namespace tidemark::ui {
 
-QString wordFor(State state)
+static QString wordFor(State state)
 {
     switch (state) {
     case State::Ok: return QObject::tr("In range");
@@ -18,11 +18,6 @@ QString wordFor(State state)
     case State::BeforeStart: return QObject::tr("Before start");
     }
     return {};
-}
-
-Tone toneOf(State state)
-{
-    return state == State::Ok ? Tone::Good : state <= State::NoTopic ? Tone::Warning : Tone::Bad;
 }
 
 QString wordFor(Status status)
@@ -47,7 +42,7 @@ Tone toneOf(const Verdict& verdict)
     case Status::Ok:
     case Status::TooEarly: return Tone::Muted;
     case Status::CatchingUp: return Tone::Accent;
-    case Status::Unknown: return toneOf(verdict.total.worst);
+    case Status::Unknown: return verdict.total.worst <= State::NoTopic ? Tone::Warning : Tone::Bad;
     case Status::Rewound:
     case Status::FallingBehind: return Tone::Warning;
     default: return Tone::Bad;

@@ -5,9 +5,7 @@
 
 namespace tidemark::ui {
 
-QString wordFor(State state);
 QString wordFor(Status status);
-Tone toneOf(State state);
 Tone toneOf(const Verdict& verdict);
 /// Higher for what needs looking at sooner. 0 for what does not.
 int urgencyOf(const Verdict& verdict);

@@ -127,8 +127,8 @@ void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
                 emit editOverwritten(qt(text));
         }
         // A large store is kept busy a quarter of the time at most. A failed one is tried again at once.
-        const bool whole = !snapshot->failure && snapshot->reading.problems.empty();
-        source.restUntil = Clock::now() + (whole ? std::min<Millis>(3 * since(began), 30s) : 0s);
+
+        source.restUntil = Clock::now() + (snapshot->whole() ? std::min<Millis>(3 * since(began), 30s) : 0s);
         const bool first = !source.snapshot;
         show(source, std::move(snapshot));
         if (first && !source.job.running())
