@@ -27,7 +27,7 @@ const std::vector<std::vector<const char*>> historySchema{{
 }};
 
 constexpr int shardCount = 32;
-constexpr Millis shortestFrameStep = 900ms, longestFrameStep = 150s, longestKept = 30 * 24h;
+constexpr Millis shortestFrameStep = 900ms, longestKept = 30 * 24h;
 /// From this age on, one frame is kept for each such step.
 constexpr std::array<std::pair<Millis, Millis>, 4> thinning{
     {{2min, 10s}, {30min, 2min}, {6h, 15min}, {48h, 1h}}};

@@ -55,6 +55,9 @@ struct Chart {
 /// For the thread that opened it.
 class History {
 public:
+    /// Frames further apart than this have a gap between them.
+    static constexpr Millis longestFrameStep = 150s;
+
     static std::string path();
     static int shardOf(std::string_view group);
     static Result<std::unique_ptr<History>> open(const std::string& clusterId,

@@ -7,7 +7,7 @@
 
 namespace tidemark {
 
-constexpr Millis thinningInterval = 10min, sparklineGap = 150s;
+constexpr Millis thinningInterval = 10min;
 
 Result<> Recorder::load(History& history)
 {
@@ -19,7 +19,7 @@ Result<> Recorder::load(History& history)
 
 void Recorder::extendSparklines(const HistoryFrame& frame)
 {
-    const bool gap = frame.afterGap || frame.at - m_lastFrame > sparklineGap;
+    const bool gap = frame.afterGap || frame.at - m_lastFrame > History::longestFrameStep;
     m_lastFrame = frame.at;
     for (auto& line : m_sparklines | std::views::values)
         line.insert(line.end(), gap ? 2 : 1, NAN);

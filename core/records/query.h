@@ -15,6 +15,9 @@ struct Search {
     std::string keyFormat = "auto";
     std::string valueFormat = "auto";
     std::string registry;
+
+    /// Whether it can leave records out.
+    bool narrows() const { return key || !grep.empty() || !where.empty(); }
 };
 
 /// Which records to look at.

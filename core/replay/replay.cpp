@@ -147,8 +147,7 @@ Result<ReplayPreview> previewReplay(const ReplayRequest& request, const Connecti
 
 std::vector<std::string> ReplayPreview::sentences() const
 {
-    const auto& search = request.query.search;
-    const bool filtered = search.key || !search.grep.empty() || !search.where.empty() || filter.before;
+    const bool filtered = request.query.search.narrows() || filter.before;
     std::vector<std::string> lines{
         fmt::format("Copies {}{} of {} to {} on {}.", filtered ? "the matches among " : "",
                     counted(plan.offsets(), "offset"), topicsText(request.query.span), destination.topic,

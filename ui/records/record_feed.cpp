@@ -5,11 +5,6 @@ namespace tidemark::ui {
 constexpr std::int64_t offsetsWorthAnEstimate = 5'000'000;
 constexpr std::int64_t bytesNeedingConsent = 5'000'000'000;
 
-static bool narrows(const Search& search)
-{
-    return search.key || !search.grep.empty() || !search.where.empty();
-}
-
 class RecordFeed::FeedLane final : public Lane {
 public:
     explicit FeedLane(RecordFeed& feed) : m_feed(feed) {}
@@ -29,7 +24,7 @@ public:
         m_feed.m_status.leftOut += std::exchange(m_passed, 0);
         m_open = m_feed.offer(m_records);
         m_records.clear();
-        return m_open || narrows(m_feed.m_query.search) ? Result<>() : cancelled();
+        return m_open || m_feed.m_query.search.narrows() ? Result<>() : cancelled();
     }
 
 private:
@@ -73,7 +68,7 @@ RecordFeed::Ending RecordFeed::read(const Connection& connection, bool consented
         const auto filter = TRY(Filter::compile(m_query, connection.wait.timeout));
         const auto plan = TRY(planRead(m_query.span, connection));
         update([&] { m_planned = {filter, plan}; });
-        if (narrows(m_query.search) && plan.offsets() > offsetsWorthAnEstimate) {
+        if (m_query.search.narrows() && plan.offsets() > offsetsWorthAnEstimate) {
             const auto bytes = TRY(estimateBytes(plan, connection));
             update([&] { m_status.estimate = bytes; });
             ending.needsConsent = bytes > bytesNeedingConsent && !consented;

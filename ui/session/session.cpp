@@ -127,7 +127,6 @@ void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
                 emit editOverwritten(qt(text));
         }
         // A large store is kept busy a quarter of the time at most. A failed one is tried again at once.
-
         source.restUntil = Clock::now() + (snapshot->whole() ? std::min<Millis>(3 * since(began), 30s) : 0s);
         const bool first = !source.snapshot;
         show(source, std::move(snapshot));
