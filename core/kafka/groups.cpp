@@ -85,7 +85,8 @@ void readOpenGroups(ClusterView& view, const Selector& selector, const GroupList
         if (!added && !group.failure)
             return;
         group = {.rows{name, listed}};
-        fetchCommits(batch, group, selector, settledOnly);
+        // A coordinator that has just taken over may not show a group yet, except to a settled read.
+        fetchCommits(batch, group, selector, settledOnly || !listed.coordinator);
         if (listed.active())
             describeGroup(batch, group.rows.name, *group.rows.membership);
     };

@@ -99,20 +99,24 @@ static void trackMovement(Snapshot& fresh, const Snapshot* previous)
     }
 }
 
-/// While a coordinator moves, its groups can be missing from every broker's list, with no error.
-static void confirmVanishedGroups(Snapshot& fresh, const Snapshot& previous, OffsetStore& store,
-                                  const Selector& selector, ClusterView& view)
+/// While a coordinator moves, its groups can be missing from every broker's list, with no error. The new
+/// one then answers from before the latest commits, until its replicas catch up, unless it is asked for
+/// settled offsets.
+static void confirmMovedGroups(Snapshot& fresh, const Snapshot& previous, const Selector& selector,
+                               ClusterView& view)
 {
-    Selector vanished{.topics = selector.topics};
+    Selector moved{.topics = selector.topics};
     for (const auto& old : previous.reading.groups) {
-        if (!findGroup(fresh.reading, old.name))
-            vanished.groups.insert(old.name);
+        const auto* now = findGroup(fresh.reading, old.name);
+        if (now ? now->membership->coordinator != old.membership->coordinator : fresh.whole())
+            moved.groups.insert(old.name);
     }
-    if (vanished.groups.empty())
+    if (moved.groups.empty())
         return;
-    auto again = takeSnapshot(store, vanished, view);
+    auto again = takeSnapshot(*openStore({.settledOnly = true}), moved, view);
     if (again.failure)
         fresh.reading.problems.push_back(*again.failure);
+    std::erase_if(fresh.reading.groups, [&](const GroupRows& group) { return moved.groups.contains(group.name); });
     std::ranges::move(again.reading.groups, std::back_inserter(fresh.reading.groups));
     std::ranges::sort(fresh.reading.groups, {}, &GroupRows::name);
 }
@@ -121,8 +125,8 @@ Snapshot refreshSnapshot(OffsetStore& store, const Selector& selector, const Sna
                          ClusterView& view)
 {
     auto fresh = takeSnapshot(store, selector, view);
-    if (previous && store.spec().kind == StoreKind::Kafka && fresh.whole())
-        confirmVanishedGroups(fresh, *previous, store, selector, view);
+    if (previous && store.spec().kind == StoreKind::Kafka)
+        confirmMovedGroups(fresh, *previous, selector, view);
     if (previous)
         keepStaleGroups(fresh, *previous);
     trackMovement(fresh, previous);
