@@ -2,9 +2,9 @@
 
 #include "core/settings/client_properties.h"
 #include "core/settings/profile_file.h"
-#include "core/text/output.h"
 #include "core/text/times.h"
 
+#include "core/access/jump_host.h"
 #include <algorithm>
 
 namespace tidemark {
@@ -15,10 +15,13 @@ void ConnectionOptions::addTo(Arguments& arguments)
     arguments.option("-X", "KEY=VALUE", properties, "A librdkafka property");
     arguments.option("--command-config", "FILE", commandConfig, "A file of client properties");
     arguments.option("--profile", "NAME", profile, "A saved connection");
+    arguments.option("-J,--jump-host", "HOST", jumpHost, "Reach every server through this SSH host");
+    arguments.option("--token-command", "COMMAND", tokenCommand, "Prints a token for Kafka's OAUTHBEARER");
     arguments.option("--timeout", "DURATION", timeout, "How long a server may stay silent (10s)");
     arguments.option("--store", "STORE", stores,
-                     "kafka (the default), redis://host/0?key=… or zk://host/path");
+                     "kafka (the default), redis://…, zk://…, an SQL string or checkpoint://…");
     arguments.option("--schema-registry", "URL", registry, "A Confluent-style Schema Registry");
+    arguments.option("--schema-registry-ca", "FILE", registryCa, "The PEM authority to trust for it");
     arguments.option("--stall-after", "DURATION", stallAfter, "How long a job may go without a commit");
 }
 
@@ -27,11 +30,8 @@ Result<Profile> ConnectionOptions::resolve() const
     auto result = profile ? TRY(loadProfile(*profile)) : Profile();
     auto& kafka = result.kafka;
     if (commandConfig) {
-        const auto fromFile = parseClientProperties(TRY(loadText(*commandConfig, 1 << 20)));
-        if (!fromFile)
-            return within(*commandConfig, fromFile.error());
-        for (const auto& [name, value] : *fromFile)
-            kafka.properties[name] = value;
+        if (const auto remark = TRY(importClientProperties(*commandConfig, result)); !remark.empty())
+            fmt::print(stderr, "{}\n", remark);
     }
     for (const auto& property : properties) {
         const auto equals = property.find('=');
@@ -39,6 +39,9 @@ Result<Profile> ConnectionOptions::resolve() const
             return fail(Error::Kind::Usage, "-X takes KEY=VALUE");
         kafka.properties[property.substr(0, equals)] = property.substr(equals + 1);
     }
+    kafka.jumpHost = jumpHost.value_or(kafka.jumpHost);
+    TRY(JumpHost::check(kafka.jumpHost));
+    kafka.tokenCommand = tokenCommand.value_or(kafka.tokenCommand);
     if (const auto servers = kafka.properties.extract("bootstrap.servers"))
         kafka.bootstrap = servers.mapped();
     kafka.bootstrap = bootstrap.value_or(kafka.bootstrap);
@@ -46,6 +49,7 @@ Result<Profile> ConnectionOptions::resolve() const
         return fail(Error::Kind::Usage, "Name a cluster with -b HOST:PORT or --profile NAME");
 
     result.registry = registry.value_or(result.registry);
+    result.registryCa = registryCa.value_or(result.registryCa);
     if (stallAfter) {
         result.stallAfter = TRY(parseDuration(*stallAfter));
         if (result.stallAfter <= 0s)

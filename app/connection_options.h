@@ -14,7 +14,8 @@ struct ConnectionOptions {
     std::optional<std::string> profile;
     std::optional<std::string> timeout;
     std::vector<std::string> stores;
-    std::optional<std::string> registry;
+    std::optional<std::string> registry, registryCa;
+    std::optional<std::string> jumpHost, tokenCommand;
     std::optional<std::string> stallAfter;
 
     void addTo(Arguments& arguments);

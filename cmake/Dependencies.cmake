@@ -3,6 +3,8 @@ set(TIDEMARK_CONDA "${PROJECT_SOURCE_DIR}/.deps/conda")
 list(PREPEND CMAKE_PREFIX_PATH "${TIDEMARK_CONDA}")
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Sql Svg Widgets)
+find_package(Qt6Keychain REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)

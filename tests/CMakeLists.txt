@@ -19,8 +19,14 @@ foreach(source IN LISTS suites)
     add_test(NAME ${suite} COMMAND tidemark-tests ${suite})
 endforeach()
 
+foreach(suite kafka_offsets_test editing_test tail_test job_test replay_test monitoring_test)
+    add_test(NAME ${suite}_kafka_2.8 COMMAND tidemark-tests ${suite})
+    set_tests_properties(${suite}_kafka_2.8 PROPERTIES ENVIRONMENT TIDEMARK_KAFKA=2.8)
+endforeach()
+
 set(python "${PROJECT_SOURCE_DIR}/.deps/venv/bin/python")
 add_test(NAME crash_test COMMAND "${python}" -m interop.crash --kills 10 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+add_test(NAME layouts_test COMMAND "${python}" -m interop.layouts WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 add_test(NAME takeover_test COMMAND "${python}" -m interop.takeover WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_executable(tidemark-window-bench bench/window/window_bench.cpp)

@@ -24,11 +24,15 @@ private:
     std::shared_ptr<Cluster> m_cluster;
 };
 
+/// With its passwords, from the environment, the keychain or the person at the terminal.
+Profile unlocked(const Profile& profile);
 /// A line on standard error.
 void note(std::string_view message);
 RowFormat rowFormat(std::string_view name);
 
 std::unique_ptr<Command> offsetsCommand();
+std::unique_ptr<Command> discoverCommand();
+std::unique_ptr<Command> compareCommand();
 std::unique_ptr<Command> checkCommand();
 std::unique_ptr<Command> serveCommand();
 std::unique_ptr<Command> reportCommand();
@@ -43,5 +47,6 @@ std::unique_ptr<Command> runCommand();
 std::unique_ptr<Command> replayCommand();
 std::unique_ptr<Command> produceCommand();
 std::unique_ptr<Command> profilesCommand();
+std::unique_ptr<Command> testCommand();
 
 } // namespace tidemark::cli

@@ -20,7 +20,7 @@ class CopyCommand final : public EditCommand {
         if (m_toStore)
             copy.toStore = TRY(StoreSpec::parse(*m_toStore));
         if (m_toProfile)
-            copy.toProfile = TRY(loadProfile(*m_toProfile));
+            copy.toProfile = unlocked(TRY(loadProfile(*m_toProfile)));
         auto request = TRY(scopedRequest(profile));
         request.action = copy;
         return request;

@@ -30,6 +30,8 @@ int main(int argc, char** argv)
     };
     const Entry entries[]{
         {"offsets", "Show consumers' offsets and lag", offsetsCommand()},
+        {"discover", "Find the offsets on a Redis, ZooKeeper or SQL server", discoverCommand()},
+        {"compare", "Compare a group's offsets in two stores", compareCommand()},
         {"check", "Say by exit status whether consumers are healthy", checkCommand()},
         {"serve", "Serve offsets and lag as Prometheus metrics", serveCommand()},
         {"report", "Save an incident report as one HTML file", reportCommand()},
@@ -43,7 +45,8 @@ int main(int argc, char** argv)
         {"replay", "Copy a range of records to another topic or cluster", replayCommand()},
         {"produce", "Write one record, or load an export", produceCommand()},
         {"run", "Run a batch consumer that commits as it processes", runCommand()},
-        {"profiles", "List, save or remove saved connections", profilesCommand()},
+        {"test", "Try each step of connecting, and say what to change", testCommand()},
+        {"profiles", "List, save, share or remove saved connections", profilesCommand()},
     };
     Arguments arguments("tidemark-cli", "Kafka consumers' offsets and lag, wherever they are kept");
     Command* chosen = nullptr;

@@ -1,4 +1,5 @@
 #include "app/cli/watch_options.h"
+#include "core/discovery/discovery.h"
 #include "core/edit/settle.h"
 #include "core/lag/offsets_report.h"
 #include "core/settings/profile_file.h"
@@ -12,7 +13,8 @@ class OffsetsCommand final : public Command {
     {
         m_connection.addTo(arguments);
         m_selection.addTo(arguments);
-        arguments.choice("--format", {"table", "json", "csv"}, m_format, "json is JSON Lines");
+        arguments.choice("--format", {"table", "json", "csv", "spark"}, m_format,
+                         "json is JSON Lines; spark is one group's startingOffsets");
     }
 
     Result<Exit> run() override
@@ -27,7 +29,11 @@ class OffsetsCommand final : public Command {
         const auto rows = allRows(snapshots);
         const bool anyRead =
             std::ranges::any_of(snapshots, [](const auto& snapshot) { return !snapshot->failure; });
-        if (anyRead)
+        const auto troubles = troublesOf(snapshots);
+        if (m_format == "spark")
+            TRY(troubles.empty() ? toStandardOutput()(TRY(sparkStartingOffsets(rows)))
+                                 : std::unexpected(troubles.front()));
+        else if (anyRead)
             TRY(writeOffsets(rows, rowFormat(m_format), toStandardOutput()));
         if (m_format == "table" && !rows.empty()) {
             TRY(toStandardOutput()("\n"));
@@ -39,8 +45,9 @@ class OffsetsCommand final : public Command {
             std::ranges::for_each(recent.overwritten(*snapshot), note);
             for (const auto& text : snapshot->reading.notes)
                 note(fmt::format("{}: {}", snapshot->store.place(), text));
+            if (const auto doubled = doubledKeyIn(snapshot->store))
+                note(doubled->explanation);
         }
-        const auto troubles = troublesOf(snapshots);
         for (const auto& trouble : troubles)
             note("tidemark-cli: " + trouble.message);
         if (!anyRead)

@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 #include "core/settings/profile_file.h"
 
+#include "core/settings/secrets.h"
+#include "core/text/words.h"
 #include <ranges>
 
 namespace tidemark::cli {
@@ -18,22 +20,29 @@ class ProfilesCommand final : public Command {
                          "Where the saved profile finds sasl.password");
         arguments.option("--mirror", "GROUP", m_mirrors, "Mark a group whose offsets only copy a checkpoint");
         arguments.option("--remove", "NAME", m_remove, "Remove a profile");
+        arguments.option("--export", "NAME", m_exports, "Print a profile to share; it holds no passwords");
+        arguments.option("--import", "FILE", m_import, "Add the profiles that --export printed");
+        arguments.flag("--allow-commands", m_allowCommands, "Import them though they run commands");
         arguments.choice("--format", {"table", "json"}, m_format, "json is JSON Lines");
     }
 
     Result<Exit> run() override
     {
-        if (m_save && m_remove)
-            return fail(Error::Kind::Usage, "Give --save or --remove, not both");
+        if (m_save.has_value() + m_remove.has_value() + m_import.has_value() + !m_exports.empty() > 1)
+            return fail(Error::Kind::Usage, "Give one of --save, --remove, --export and --import");
         if (!m_save && (m_connection.given() || !m_safety.empty() || m_passwordEnv || !m_mirrors.empty()))
             return fail(Error::Kind::Usage, "These options need --save NAME");
-        TRY(m_save ? save() : m_remove ? removeProfile(*m_remove) : list());
+        TRY(m_save              ? save()
+            : m_remove          ? removeProfile(*m_remove)
+            : m_import          ? takeIn()
+            : m_exports.empty() ? list()
+                                : share());
         return Exit::Done;
     }
 
     Result<> save()
     {
-        auto profile = TRY(m_connection.resolve());
+        auto profile = withKeychainSecrets(TRY(m_connection.resolve()));
         const auto formerName = profile.name == *m_save ? profile.name : "";
         profile.name = *m_save;
         profile.passwordEnv = m_passwordEnv.value_or(profile.passwordEnv);
@@ -49,11 +58,34 @@ class ProfilesCommand final : public Command {
         note(fmt::format("Saved {} in {}.", profile.name, profilesPath()));
         if (!facts)
             note("It could not be tried: " + facts.error().message);
-        const auto typed = [](const StoreSpec& store) { return !store.password.empty(); };
-        if (std::ranges::any_of(profile.stores, typed) ||
-            std::ranges::any_of(profile.kafka.properties | std::views::keys, isSecretProperty))
-            note("Passwords are never saved. Name a variable with --password-env, or with password_env= in a "
-                 "store string.");
+        if (const auto kept = keepSecrets(profile); !kept)
+            note(kept.error().message);
+        return {};
+    }
+
+    Result<> share() const
+    {
+        std::vector<Profile> profiles;
+        profiles.reserve(m_exports.size());
+        for (const auto& name : m_exports)
+            profiles.push_back(TRY(loadProfile(name)));
+        return toStandardOutput()(profilesText(profiles));
+    }
+
+    Result<> takeIn() const
+    {
+        const auto profiles = TRY(readProfiles(*m_import));
+        bool runsCommands = false;
+        for (const auto& profile : profiles) {
+            for (const auto& command : profile.commands())
+                note(fmt::format("{} runs: {}", printable(profile.name), printable(command)));
+            runsCommands |= !profile.commands().empty();
+        }
+        if (runsCommands && !m_allowCommands)
+            return fail(Error::Kind::Refused,
+                        "Nothing was imported. If you trust these, add --allow-commands");
+        TRY(importProfiles(profiles));
+        note(fmt::format("Imported {}.", counted(std::ssize(profiles), "profile")));
         return {};
     }
 
@@ -68,8 +100,9 @@ class ProfilesCommand final : public Command {
         return writer.finish();
     }
 
-    std::optional<std::string> m_save, m_remove, m_passwordEnv;
-    std::vector<std::string> m_mirrors;
+    std::optional<std::string> m_save, m_remove, m_import, m_passwordEnv;
+    bool m_allowCommands = false;
+    std::vector<std::string> m_mirrors, m_exports;
     std::string m_safety;
     std::string m_format = "table";
 };

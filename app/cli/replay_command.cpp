@@ -31,7 +31,7 @@ class ReplayCommand final : public Command {
         ReplayRequest request{
             .query = TRY(m_query.queryFor(connection.profile)), .toTopic = *m_toTopic, .restart = m_restart};
         if (m_toProfile)
-            request.toProfile = TRY(loadProfile(*m_toProfile));
+            request.toProfile = unlocked(TRY(loadProfile(*m_toProfile)));
         if (m_rate)
             request.recordsPerSecond = TRY(parseCount(*m_rate, "rate"));
         if (m_rate && request.recordsPerSecond == 0)

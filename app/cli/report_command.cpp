@@ -46,9 +46,9 @@ class ReportCommand final : public Command {
         const Query query{
             {{*choice}, {Position::Kind::Offset, offset}, Position{Position::Kind::Offset, offset + 1}},
             {.registry = connection.profile.registry}};
-        const auto found = TRY(scan(query, TRY(Filter::compile(query, connection.wait.timeout)),
-                                    TRY(planRead(query.span, connection)), connection,
-                                    {[&] { return std::make_unique<KeepingLane>(records); }}));
+        const auto found =
+            TRY(scan(query, TRY(Filter::compile(query, connection)), TRY(planRead(query.span, connection)),
+                     connection, {[&] { return std::make_unique<KeepingLane>(records); }}));
         return found.progress.matches > 0 ? Result<>()
                                           : fail(Error::Kind::Failed, "The log has no record {}", name);
     }

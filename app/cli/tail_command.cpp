@@ -37,7 +37,7 @@ class TailCommand final : public Command {
         const auto format = TRY(m_format.forStandardOutput());
         auto connection = TRY(connect());
         const auto query = TRY(queryFor(connection.profile));
-        const auto filter = TRY(Filter::compile(query, connection.wait.timeout));
+        const auto filter = TRY(Filter::compile(query, connection));
         const auto plan = TRY(planRead(query.span, connection));
 
         constexpr std::int64_t offsetsWorthAnEstimate = 20'000'000;

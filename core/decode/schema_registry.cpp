@@ -5,6 +5,7 @@
 #include "core/expr/expression.h"
 #include "core/text/words.h"
 
+#include "core/access/jump_host.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -20,8 +21,9 @@ constexpr std::size_t mostReferences = 1000;
 /// Without a pause, every record would wait out the timeout of a registry that is down.
 constexpr Millis pauseAfterOutage = 30s;
 
-Result<QJsonObject> getJson(const std::string& base, const std::string& path, Millis timeout)
+Result<QJsonObject> getJson(const RegistryAccess& access, const std::string& path)
 {
+    const auto& [base, caFile, jump, timeout] = access;
     const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
     std::string body;
     const curl_write_callback collect = [](char* data, std::size_t, std::size_t size, void* target) {
@@ -33,7 +35,27 @@ Result<QJsonObject> getJson(const std::string& base, const std::string& path, Mi
     curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, &body);
     const auto registry = "the schema registry at " + withoutPassword(base);
-    if (const auto code = curl_easy_perform(curl.get()); code != CURLE_OK)
+    if (!caFile.empty())
+        curl_easy_setopt(curl.get(), CURLOPT_CAINFO, caFile.c_str());
+    std::unique_ptr<curl_slist, void (*)(curl_slist*)> route(nullptr, curl_slist_free_all);
+    if (jump) {
+        const QUrl url(qt(base));
+        const auto local = jump->forward(
+            fmt::format("{}:{}", url.host().toStdString(), url.port(url.scheme() == "https" ? 443 : 80)),
+            {timeout});
+        if (!local)
+            return within(registry, {Error::Kind::Unreachable, local.error().message});
+        route.reset(curl_slist_append(nullptr, ("::" + *local).c_str()));
+        curl_easy_setopt(curl.get(), CURLOPT_CONNECT_TO, route.get());
+        curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");
+    }
+    const auto code = curl_easy_perform(curl.get());
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
+        return fail(Error::Kind::Denied, "{}: TLS failed: {}", registry,
+                    code == CURLE_SSL_CACERT_BADFILE
+                        ? "cannot read the CA file"
+                        : "its certificate is not trusted, or is for another name");
+    if (code != CURLE_OK)
         return fail(Error::Kind::Unreachable, "{}: {}", registry, curl_easy_strerror(code));
     long status = 0;
     curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
@@ -42,8 +64,9 @@ Result<QJsonObject> getJson(const std::string& base, const std::string& path, Mi
         return json;
     if (status == 404)
         return fail(Error::Kind::Failed, "{} has no {}", registry, path);
-    return fail(status == 401 || status == 403 ? Error::Kind::Denied : Error::Kind::Unreachable,
-                "{} answered HTTP {} with no schema", registry, status);
+    if (status == 401 || status == 403)
+        return fail(Error::Kind::Denied, "{} refused the login (HTTP {})", registry, status);
+    return fail(Error::Kind::Unreachable, "{} answered HTTP {} with no schema", registry, status);
 }
 
 struct References {
@@ -51,8 +74,7 @@ struct References {
     std::vector<std::string> inOrder; ///< Each after those that it needs.
 };
 
-Result<> collectReferences(const QJsonObject& schema, const std::string& base, Millis timeout,
-                           References& found)
+Result<> collectReferences(const QJsonObject& schema, const RegistryAccess& access, References& found)
 {
     for (const auto references = schema["references"].toArray(); const QJsonValue reference : references) {
         const auto [entry, added] = found.byName.try_emplace(reference["name"].toString().toStdString());
@@ -61,10 +83,9 @@ Result<> collectReferences(const QJsonObject& schema, const std::string& base, M
         if (found.byName.size() > mostReferences)
             return fail(Error::Kind::Failed, "the schema has over {} references", mostReferences);
         const auto subject = QUrl::toPercentEncoding(reference["subject"].toString()).toStdString();
-        const auto referenced = TRY(getJson(
-            base, fmt::format("/subjects/{}/versions/{}?deleted=true", subject, reference["version"].toInt()),
-            timeout));
-        TRY(collectReferences(referenced, base, timeout, found));
+        const auto referenced = TRY(getJson(access, fmt::format("/subjects/{}/versions/{}?deleted=true",
+                                                                subject, reference["version"].toInt())));
+        TRY(collectReferences(referenced, access, found));
         found.inOrder.push_back(entry->second = referenced["schema"].toString().toStdString());
     }
     return {};
@@ -84,21 +105,29 @@ std::string withoutPassword(const std::string& url)
     return QUrl(qt(url)).toString(QUrl::RemovePassword).toStdString();
 }
 
-Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::open(const std::string& url, Millis timeout)
+Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::open(RegistryAccess access)
 {
-    const QUrl parsed(qt(url));
+    const QUrl parsed(qt(access.url));
     if (!parsed.isValid() || parsed.host().isEmpty() ||
         (parsed.scheme() != "http" && parsed.scheme() != "https"))
         return fail(Error::Kind::Usage, "The schema registry's address must be like https://host:8081");
     auto registry = std::make_shared<SchemaRegistry>();
-    registry->m_url = url.substr(0, url.find_last_not_of('/') + 1);
-    registry->m_timeout = timeout;
+    access.url.erase(access.url.find_last_not_of('/') + 1);
+    registry->m_access = std::move(access);
     return registry;
+}
+
+Result<> SchemaRegistry::test() const
+{
+    if (const auto schema = getJson(m_access, "/schemas/ids/1");
+        !schema && schema.error().kind != Error::Kind::Failed)
+        return std::unexpected(schema.error());
+    return {};
 }
 
 Result<SchemaRegistry::Decode> SchemaRegistry::fetch(std::uint32_t id) const
 {
-    const auto json = TRY(getJson(m_url, fmt::format("/schemas/ids/{}", id), m_timeout));
+    const auto json = TRY(getJson(m_access, fmt::format("/schemas/ids/{}", id)));
     const auto type = json["schemaType"].toString("AVRO");
     if (type == "JSON") {
         return [](std::string_view bytes, std::string& out) -> Result<> {
@@ -107,7 +136,7 @@ Result<SchemaRegistry::Decode> SchemaRegistry::fetch(std::uint32_t id) const
         };
     }
     References references;
-    TRY(collectReferences(json, m_url, m_timeout, references));
+    TRY(collectReferences(json, m_access, references));
     const auto text = json["schema"].toString().toStdString();
     if (type == "PROTOBUF")
         return std::bind_front(&ProtobufSchema::decodeIndexed,

@@ -18,12 +18,22 @@ struct Frame {
 };
 std::optional<Frame> unframe(std::string_view bytes);
 
+class JumpHost;
+
+struct RegistryAccess {
+    std::string url; ///< It may hold user:password@, which no message repeats.
+    std::string caFile;
+    std::shared_ptr<JumpHost> jump;
+    Millis timeout = 10s;
+};
+
 /// A Confluent-style Schema Registry, only ever read. Schemas are fetched once. Thread-safe.
 class SchemaRegistry {
 public:
-    /// The URL may hold user:password@, which no message repeats.
-    static Result<std::shared_ptr<SchemaRegistry>> open(const std::string& url, Millis timeout);
+    static Result<std::shared_ptr<SchemaRegistry>> open(RegistryAccess access);
 
+    /// Connects and logs in.
+    Result<> test() const;
     /// Error::Kind::Unreachable or Denied means that the registry failed, and not the record.
     Result<> decode(const Frame& frame, std::string& out);
 
@@ -31,8 +41,7 @@ private:
     using Decode = std::function<Result<>(std::string_view, std::string&)>;
     Result<Decode> fetch(std::uint32_t id) const;
 
-    std::string m_url;
-    Millis m_timeout{};
+    RegistryAccess m_access;
     std::shared_mutex m_mutex;
     std::map<std::uint32_t, Result<Decode>> m_schemas;
     std::optional<Error> m_outage;

@@ -76,12 +76,6 @@ std::string Plan::effect() const
                        parts.empty() ? "no record is skipped or read again" : someOf(parts, 4));
 }
 
-bool sameValue(const Stored& left, const Stored& right)
-{
-    return left.offset == right.offset && left.absent() == right.absent() &&
-           (left.offset || left.absent() || left.bytes == right.bytes);
-}
-
 bool isResultOf(const Stored& stored, const Change& change)
 {
     return sameValue(stored, change.restore.value_or(Stored{change.offset}));

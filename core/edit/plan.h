@@ -46,8 +46,6 @@ struct Plan {
     std::string effect() const;
 };
 
-/// Whether two reads found the same thing, whatever its version or metadata.
-bool sameValue(const Stored& left, const Stored& right);
 /// Whether `stored` is what the change leaves behind.
 bool isResultOf(const Stored& stored, const Change& change);
 

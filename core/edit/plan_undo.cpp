@@ -32,7 +32,7 @@ Result<Plan> planUndo(const UndoRequest& undo, const Connection& connection, Clu
                     entry.status == EditStatus::Running ? "is still running" : "changed no offsets");
 
     Plan plan{.action = fmt::format("{} edit {}", undo.rewind ? "rewind to before" : "undo", entry.id),
-              .store = connection.withSecrets(TRY(StoreSpec::parse(entry.store))),
+              .store = connection.reach(TRY(StoreSpec::parse(entry.store))),
               .clusterId = entry.clusterId,
               .undoes = entry.id};
     std::map<OffsetKey, JournalRow> written;

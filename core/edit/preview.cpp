@@ -23,12 +23,12 @@ Result<Plan> makePlan(const EditRequest& request, const Connection& source, cons
         return planReset(request, *reset, *openStore(request.store), view);
     if (const auto* copy = std::get_if<CopyRequest>(&request.action))
         return planCopy(request, *copy, source,
-                        *openStore(target.withSecrets(copy->toStore.value_or(request.store))), view);
+                        *openStore(target.reach(copy->toStore.value_or(request.store))), view);
     if (const auto* undo = std::get_if<UndoRequest>(&request.action))
         return planUndo(*undo, target, view);
     if (const auto* saved = std::get_if<SavedPlanRequest>(&request.action)) {
         auto plan = TRY(loadPlan(saved->path));
-        plan.store = target.withSecrets(plan.store);
+        plan.store = target.reach(plan.store);
         TRY(checkIdentity(plan, view));
         const auto current = TRY(openStore(plan.store)->fetch(plan.keys(), view));
         for (std::size_t index = 0; index < current.size(); ++index) {
@@ -96,7 +96,7 @@ void warnOfSharedKeys(Plan& plan, const ClusterFacts& facts)
             fmt::format("The same keys would serve {}.", someOf({rivals.begin(), rivals.end()})));
 }
 
-void addGeneralWarnings(Plan& plan, const OffsetStore& store, const Policy& policy)
+void addGeneralWarnings(Plan& plan, const OffsetStore& store, const Policy& policy, const Wait& wait)
 {
     for (const auto& group : plan.groups()) {
         if (policy.mirrors.contains(group))
@@ -112,7 +112,7 @@ void addGeneralWarnings(Plan& plan, const OffsetStore& store, const Policy& poli
                   "many jobs read a deleted offset as 0 and start over."
                 : "Many jobs read a deleted offset as 0, and start again from the beginning.");
     }
-    if (auto caveat = store.whyNotAtomic(changes); !caveat.empty())
+    if (auto caveat = store.whyNotAtomic(changes, wait); !caveat.empty())
         plan.warnings.push_back(std::move(caveat));
 }
 
@@ -177,6 +177,7 @@ Result<Preview> previewEdit(const EditRequest& request, const Connection& connec
                                          {.pace = kafka::ReaderOptions::Pace::Peek, .headers = false}));
 
     auto& plan = preview.plan = TRY(makePlan(request, connection, target, view));
+    TRY(plan.store.requireWritable());
     const auto facts = TRY(view.facts());
     TRY(checkUnreadable(plan, request.replaceUnreadable ||
                                   std::holds_alternative<SavedPlanRequest>(request.action)));
@@ -193,7 +194,7 @@ Result<Preview> previewEdit(const EditRequest& request, const Connection& connec
     preview.policy = TRY(policyFor(target.profile, *facts));
     TRY(warnOfNewGroups(plan, *store, view));
     warnOfSharedKeys(plan, *facts);
-    addGeneralWarnings(plan, *store, preview.policy);
+    addGeneralWarnings(plan, *store, preview.policy, target.wait);
     if (reader)
         addRecordTimes(plan, *reader, target.wait);
     plan.clusterId = facts->id;

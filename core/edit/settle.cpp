@@ -22,7 +22,7 @@ Result<> settleInterrupted(Journal& journal, const Connection& connection)
         keys.reserve(rows.size());
         for (const auto& row : rows)
             keys.push_back(row.change.key);
-        const auto stored = openStore(connection.withSecrets(*spec))->fetch(keys, view);
+        const auto stored = openStore(connection.reach(*spec))->fetch(keys, view);
         if (!stored)
             continue;
         std::vector<std::string_view> labels;

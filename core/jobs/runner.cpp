@@ -132,9 +132,7 @@ private:
 Result<Filter> filterOf(const JobSpec& job, const Connection& connection)
 {
     TRY(job.check());
-    auto search = job.search;
-    search.registry = search.registry.empty() ? connection.profile.registry : search.registry;
-    auto filter = TRY(Filter::compile(search, connection.wait.timeout));
+    auto filter = TRY(Filter::compile(job.search, connection));
     filter.strict = true;
     return filter;
 }
@@ -157,7 +155,9 @@ Result<> runJob(const JobSpec& job, const Connection& connection, const RunOptio
         return fail(
             Error::Kind::Usage,
             "A runner that commits nothing must not take partitions from those that do; drop --subscribe");
-    const auto store = connection.withSecrets(job.store.value_or(StoreSpec()));
+    const auto store = connection.reach(job.store.value_or(StoreSpec()));
+    if (!options.noCommit)
+        TRY(store.requireWritable());
     // A stop request must not cut short the calls that finish the batch in hand.
     Ledger ledger(connection.until({}), store, TRY(store.groupFor(job.group)), options.noCommit);
     const auto sink = TRY(Sink::create(job, ledger, options.standardOutput));
@@ -173,7 +173,7 @@ Result<> runJob(const JobSpec& job, const Connection& connection, const RunOptio
 Result<std::string> previewJob(const JobSpec& job, const Connection& connection, std::int64_t count)
 {
     const auto filter = TRY(filterOf(job, connection));
-    const auto store = connection.withSecrets(job.store.value_or(StoreSpec()));
+    const auto store = connection.reach(job.store.value_or(StoreSpec()));
     Ledger ledger(connection, store, TRY(store.groupFor(job.group)), true);
     const Query query{.span{.topics = job.topics, .from = job.start, .until = Position()}, .limit = count};
     auto plan = TRY(planRead(query.span, connection));

@@ -4,12 +4,15 @@ namespace tidemark {
 
 Result<std::unique_ptr<Sink>> Sink::create(const JobSpec& job, Ledger& ledger, const Output& standardOutput)
 {
+    auto spec = *job.sink;
+    spec.server = ledger.connection().reach(spec.server);
     switch (job.sink->kind) {
     case SinkSpec::Kind::Command: return commandSink(job.sink->target, ledger);
     case SinkSpec::Kind::Files: return fileSink(*job.sink, ledger);
     case SinkSpec::Kind::Kafka: return kafkaSink(job, ledger);
     case SinkSpec::Kind::RedisStream:
-    case SinkSpec::Kind::RedisCounter: return redisSink(*job.sink, ledger);
+    case SinkSpec::Kind::RedisCounter: return redisSink(spec, job.topics, ledger);
+    case SinkSpec::Kind::Sql: return sqlSink(spec, ledger);
     case SinkSpec::Kind::Stdout: break;
     }
     return outputSink(job.format, standardOutput, ledger);

@@ -60,6 +60,8 @@ std::unique_ptr<Sink> outputSink(const RecordFormat& format, Output output, Ledg
 std::unique_ptr<Sink> commandSink(const std::string& command, Ledger& ledger);
 std::unique_ptr<Sink> fileSink(const SinkSpec& spec, Ledger& ledger);
 std::unique_ptr<Sink> kafkaSink(const JobSpec& job, Ledger& ledger);
-Result<std::unique_ptr<Sink>> redisSink(const SinkSpec& spec, Ledger& ledger);
+Result<std::unique_ptr<Sink>> redisSink(const SinkSpec& spec, std::span<const TopicChoice> topics,
+                                        Ledger& ledger);
+Result<std::unique_ptr<Sink>> sqlSink(const SinkSpec& spec, Ledger& ledger);
 
 } // namespace tidemark

@@ -28,8 +28,8 @@ static Result<SinkSpec> parseRedisSink(std::string_view text)
         return fail(Error::Kind::Usage, "Redis needs ?stream=KEY, or ?counter=HASH&by=EXPR");
     if (const auto by = Expressions::compile("", "by = " + sink.by); !by)
         return within("by", by.error());
-    sink.redis = TRY(StoreSpec::parse(fmt::format("{}?{}", text.substr(0, mark), fmt::join(others, "&"))));
-    sink.text = fmt::format("{}{}{}", sink.redis.text, sink.redis.text.contains('?') ? '&' : '?',
+    sink.server = TRY(StoreSpec::parse(fmt::format("{}?{}", text.substr(0, mark), fmt::join(others, "&"))));
+    sink.text = fmt::format("{}{}{}", sink.server.text, sink.server.text.contains('?') ? '&' : '?',
                             fmt::join(own, "&"));
     return sink;
 }
@@ -56,8 +56,15 @@ static Result<SinkSpec> parseSink(std::string_view text)
     }
     if (text.starts_with("redis://") || text.starts_with("rediss://"))
         return parseRedisSink(text);
-    return fail(Error::Kind::Usage,
-                "it must be stdout, exec:COMMAND, file:///folder, kafka:TOPIC or redis://…?stream=KEY");
+    for (const auto* scheme : {"sqlite:", "postgres", "mysql:", "mariadb:"}) {
+        if (text.starts_with(scheme)) {
+            const auto server = TRY(StoreSpec::parse(text));
+            return SinkSpec{
+                .kind = Kind::Sql, .text = server.text, .target = server.table.name, .server = server};
+        }
+    }
+    return fail(Error::Kind::Usage, "it must be stdout, exec:COMMAND, file:///folder, kafka:TOPIC, "
+                                    "redis://…?stream=KEY or an SQL string with ?table=T");
 }
 
 Result<SinkSpec> SinkSpec::parse(std::string_view text)

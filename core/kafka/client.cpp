@@ -1,9 +1,11 @@
 #include "core/kafka/client.h"
 
+#include "core/access/token_command.h"
 #include "core/text/words.h"
 
 #include <array>
 #include <cstring>
+#include <netdb.h>
 
 namespace tidemark::kafka {
 
@@ -58,9 +60,10 @@ PartitionList commitList(std::span<const Change> changes)
 
 Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const KafkaSettings& settings,
                                                const Properties& tuning, const Properties& fixed,
-                                               const std::function<void(rd_kafka_conf_t*)>& addCallbacks)
+                                               const std::function<void(rd_kafka_conf_t*)>& addCallbacks,
+                                               void* owner)
 {
-    const Properties defaults{
+    Properties defaults{
         {"client.id", "tidemark"},
         {"ssl.ca.location", "probe"},
         {"socket.nagle.disable", "true"},
@@ -69,6 +72,8 @@ Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const Kafka
         {"reconnect.backoff.ms", "10"},
         {"reconnect.backoff.max.ms", "1000"},
     };
+    if (!settings.tokenCommand.empty())
+        defaults.insert({{"security.protocol", "SASL_SSL"}, {"sasl.mechanism", "OAUTHBEARER"}});
     Properties safety{{"bootstrap.servers", settings.bootstrap}, {"allow.auto.create.topics", "false"}};
     if (type == RD_KAFKA_CONSUMER)
         safety.insert({{"enable.auto.commit", "false"},
@@ -77,7 +82,8 @@ Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const Kafka
 
     Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
     std::array<char, 512> reason{};
-    for (const auto* layer : {&defaults, &tuning, &settings.properties, &std::as_const(safety), &fixed}) {
+    for (const auto* layer :
+         {&std::as_const(defaults), &tuning, &settings.properties, &std::as_const(safety), &fixed}) {
         for (const auto& [name, value] : *layer) {
             if (rd_kafka_conf_set(conf.get(), name.c_str(), value.c_str(), reason.data(), reason.size()) !=
                 RD_KAFKA_CONF_OK)
@@ -92,16 +98,62 @@ Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const Kafka
         addCallbacks(conf.get());
 
     auto client = std::make_shared<Client>();
+    client->m_owner = owner;
+    client->m_jump = JumpHost::named(settings.jumpHost);
+    client->m_tokenCommand = settings.tokenCommand;
+    rd_kafka_conf_set_opaque(conf.get(), client.get());
+    if (client->m_jump)
+        client->routeThroughJumpHost(conf.get());
+    if (!settings.tokenCommand.empty())
+        client->logInByCommand(conf.get());
     client->m_handle = rd_kafka_new(type, conf.get(), reason.data(), reason.size());
     if (!client->m_handle)
         return fail(Error::Kind::Usage, "Kafka settings: {}", reason.data());
     std::ignore = conf.release(); // the handle owns it now
     client->m_mainQueue.reset(rd_kafka_queue_get_main(client->m_handle));
+    if (!settings.tokenCommand.empty())
+        rd_kafka_error_destroy(rd_kafka_sasl_background_callbacks_enable(client->m_handle));
     return client;
+}
+
+/// Only the address changes, so TLS still checks the name that the broker advertises.
+void Client::routeThroughJumpHost(rd_kafka_conf_t* conf)
+{
+    rd_kafka_conf_set_resolve_cb(
+        conf, [](const char* host, const char* port, const addrinfo* hints, addrinfo** found, void* opaque) {
+            if (!host) {
+                freeaddrinfo(*found);
+                return 0;
+            }
+            auto& self = *static_cast<Client*>(opaque);
+            const auto address = std::string_view(host).contains(':') ? fmt::format("[{}]:{}", host, port)
+                                                                      : fmt::format("{}:{}", host, port);
+            const auto local = self.m_jump->forward(address, {.stop = self.m_closing.get_token()});
+            return local ? getaddrinfo("127.0.0.1", fmt::to_string(splitAddress(*local).second).c_str(),
+                                       hints, found)
+                         : EAI_AGAIN;
+        });
+}
+
+void Client::logInByCommand(rd_kafka_conf_t* conf)
+{
+    rd_kafka_conf_enable_sasl_queue(conf, 1);
+    rd_kafka_conf_set_oauthbearer_token_refresh_cb(conf, [](rd_kafka_t* handle, const char*, void* opaque) {
+        const auto& self = *static_cast<Client*>(opaque);
+        const auto token = tokenFrom(self.m_tokenCommand, self.m_closing.get_token());
+        std::array<char, 256> reason{};
+        // librdkafka's reason may quote the token.
+        if (!token || rd_kafka_oauthbearer_set_token(handle, token->text.c_str(),
+                                                     token->expires.time_since_epoch().count(), "tidemark",
+                                                     nullptr, 0, reason.data(), reason.size()))
+            rd_kafka_oauthbearer_set_token_failure(handle, token ? "the token is malformed or has expired"
+                                                                 : token.error().message.c_str());
+    });
 }
 
 Client::~Client()
 {
+    m_closing.request_stop();
     m_mainQueue.reset();
     if (m_handle)
         rd_kafka_destroy_flags(m_handle, RD_KAFKA_DESTROY_F_NO_CONSUMER_CLOSE);
@@ -126,6 +178,10 @@ void Client::collectErrors()
         auto error = errorOf(code, rd_kafka_event_error_string(event.get()));
         const auto colon = error.message.find(": ");
         const auto slash = error.message.rfind('/', colon);
+        if (error.message.starts_with("Failed to acquire SASL OAUTHBEARER token")) {
+            m_lastFailure = {Error::Kind::Denied, "no token: " + error.message.substr(colon + 2)};
+            m_allDown = true;
+        }
         if (colon == std::string::npos || slash == std::string::npos)
             continue;
         const auto broker = parseNumber<BrokerId>(error.message.substr(slash + 1, colon - slash - 1));
@@ -163,9 +219,18 @@ void Client::heardFrom(BrokerId broker)
 {
     const std::scoped_lock lock(m_mutex);
     collectErrors();
+    m_everAnswered = true;
     m_failures.erase(broker);
     m_lastFailure.reset();
     m_allDown = false;
 }
 
 } // namespace tidemark::kafka
+
+bool tidemark::isKafkaProperty(const std::string& name)
+{
+    const kafka::Owned<rd_kafka_conf_t, rd_kafka_conf_destroy> conf(rd_kafka_conf_new());
+    // Setting this one would load a library.
+    return name == "plugin.library.paths" ||
+           rd_kafka_conf_set(conf.get(), name.c_str(), "", nullptr, 0) != RD_KAFKA_CONF_UNKNOWN;
+}

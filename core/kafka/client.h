@@ -2,11 +2,13 @@
 
 // Internal to core/kafka: the one header that brings in librdkafka.
 
+#include "core/access/jump_host.h"
 #include "core/kafka/kafka_settings.h"
 #include "core/model/change.h"
 
 #include <librdkafka/rdkafka.h>
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -53,10 +55,16 @@ Error errorOf(rd_kafka_resp_err_t code, const char* detail = nullptr);
 /// connections failed. Thread-safe.
 class Client {
 public:
-    /// The user's properties override `tuning`; `fixed` overrides both.
+    /// The user's properties override `tuning`; `fixed` overrides both. Callbacks find `owner` by ownerOf().
     static Result<std::shared_ptr<Client>>
     create(rd_kafka_type_t type, const KafkaSettings& settings, const Properties& tuning,
-           const Properties& fixed = {}, const std::function<void(rd_kafka_conf_t*)>& addCallbacks = {});
+           const Properties& fixed = {}, const std::function<void(rd_kafka_conf_t*)>& addCallbacks = {},
+           void* owner = nullptr);
+    template <class Owner>
+    static Owner& ownerOf(void* opaque)
+    {
+        return *static_cast<Owner*>(static_cast<Client*>(opaque)->m_owner);
+    }
     Client() = default;
     Client(const Client&) = delete;
     Client& operator=(const Client&) = delete;
@@ -73,16 +81,24 @@ public:
     /// Why connecting to this broker last failed, unless it has answered since.
     std::optional<Error> failureOf(BrokerId broker);
     void heardFrom(BrokerId broker);
+    bool everAnswered() const { return m_everAnswered; }
 
 private:
     void collectErrors();
+    void routeThroughJumpHost(rd_kafka_conf_t* conf);
+    void logInByCommand(rd_kafka_conf_t* conf);
 
+    void* m_owner = nullptr;
+    std::shared_ptr<JumpHost> m_jump;
+    std::string m_tokenCommand;
+    std::stop_source m_closing;
     rd_kafka_t* m_handle = nullptr;
     Queue m_mainQueue;
     std::mutex m_mutex;
     std::optional<Error> m_lastFailure;
     std::map<BrokerId, Error> m_failures;
     bool m_allDown = false;
+    std::atomic<bool> m_everAnswered = false;
 };
 
 } // namespace tidemark::kafka

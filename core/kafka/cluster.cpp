@@ -1,12 +1,25 @@
 #include "core/kafka/cluster.h"
 
+#include "core/access/token_command.h"
 #include "core/kafka/client.h"
 #include "core/text/words.h"
 
 namespace tidemark {
 
+Cluster::Cluster(KafkaSettings settings)
+    : m_settings(std::move(settings)), m_jump(JumpHost::named(m_settings.jumpHost))
+{
+}
+
 Result<std::shared_ptr<kafka::Client>> Cluster::client(const Wait& wait)
 {
+    // Ahead of librdkafka, which would only say that it cannot connect.
+    if (const auto ready = m_jump ? m_jump->connect(wait) : Result<>(); !ready)
+        return within("Cannot reach Kafka", ready.error());
+    if (const auto token =
+            m_settings.tokenCommand.empty() ? Token() : tokenFrom(m_settings.tokenCommand, wait.stop);
+        !token)
+        return within("Cannot log in to Kafka", token.error());
     const std::scoped_lock lock(m_mutex);
     if (!m_client) {
         // A consumer that never subscribes: on any other handle, librdkafka crashes when a group's
@@ -54,6 +67,12 @@ static Result<ClusterFacts> askForFacts(kafka::Client& client, const Wait& wait)
 {
     const auto began = Clock::now();
     std::string id;
+    // librdkafka drops the address that it was given as soon as the cluster has named its own.
+    const auto failed = [&](const Error& why) {
+        return !id.empty() && !client.everAnswered() && why.kind == Error::Kind::Unreachable
+                   ? within("it answers, but its advertised address cannot be reached", why)
+                   : std::unexpected(why);
+    };
     for (int attempt = 0; since(began) < wait.timeout;) {
         if (wait.stopped())
             return cancelled();
@@ -81,12 +100,13 @@ static Result<ClusterFacts> askForFacts(kafka::Client& client, const Wait& wait)
             return facts;
         }
         if (const auto outage = client.outage())
-            return std::unexpected(*outage);
+            return failed(*outage);
         wait.pause(20ms);
     }
     const auto failure = client.lastFailure();
-    return fail(failure ? failure->kind : Error::Kind::Unreachable, "no answer within {}{}",
-                spoken(wait.timeout), failure ? " (" + failure->message + ")" : "");
+    return failed({failure ? failure->kind : Error::Kind::Unreachable,
+                   fmt::format("no answer within {}{}", spoken(wait.timeout),
+                               failure ? " (" + failure->message + ")" : "")});
 }
 
 Result<std::shared_ptr<const ClusterFacts>> ClusterView::loadFacts()

@@ -9,6 +9,8 @@
 
 namespace tidemark {
 
+class JumpHost;
+
 namespace kafka {
 class Client;
 class AdminBatch;
@@ -17,9 +19,11 @@ class AdminBatch;
 /// The connection to one cluster. It opens on first use and again after a failure. Thread-safe.
 class Cluster {
 public:
-    explicit Cluster(KafkaSettings settings) : m_settings(std::move(settings)) {}
+    explicit Cluster(KafkaSettings settings);
 
     const KafkaSettings& settings() const { return m_settings; }
+    /// Null without one.
+    const std::shared_ptr<JumpHost>& jump() const { return m_jump; }
 
 private:
     friend class ClusterView;
@@ -27,6 +31,7 @@ private:
     void discard(const std::shared_ptr<kafka::Client>& client);
 
     KafkaSettings m_settings;
+    std::shared_ptr<JumpHost> m_jump;
     std::mutex m_mutex;
     std::shared_ptr<kafka::Client> m_client;
 };

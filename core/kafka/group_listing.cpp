@@ -45,6 +45,20 @@ GroupListing listGroups(ClusterView& view)
                 }
             });
     }
+    // Without Describe on the cluster, a broker lists only the groups that the user may describe.
+    if (view.cluster().settings().logsIn()) {
+        const auto send = [](rd_kafka_t* handle, auto* options, auto* queue) {
+            rd_kafka_error_destroy(rd_kafka_AdminOptions_set_include_authorized_operations(options, 1));
+            rd_kafka_DescribeCluster(handle, options, queue);
+        };
+        batch.submit(facts->source, send, [&listing](const Result<rd_kafka_event_t*>& event) {
+            const auto allowed = event ? arrayOf(rd_kafka_DescribeCluster_result_authorized_operations,
+                                                 rd_kafka_event_DescribeCluster_result(*event))
+                                       : std::span<const rd_kafka_AclOperation_t>();
+            listing.limited =
+                allowed.data() && std::ranges::count(allowed, RD_KAFKA_ACL_OPERATION_DESCRIBE) == 0;
+        });
+    }
     batch.finish();
 
     // Once a dead broker has left the metadata, its groups vanish with no error at all.

@@ -8,6 +8,7 @@ namespace tidemark::kafka {
 struct GroupListing {
     ByName<Membership> groups; ///< State, protocol and coordinator; no members yet.
     std::vector<Error> problems;
+    bool limited = false; ///< The user's ACLs may hide groups.
     bool loading = false; ///< A coordinator is still loading, so asking again soon will help.
 };
 

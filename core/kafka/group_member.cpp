@@ -26,15 +26,16 @@ public:
                                {"client.id", std::string(runnerClientId)},
                                {"group.protocol", "classic"},
                                {"partition.assignment.strategy", "roundrobin"}};
-        m_client =
-            TRY(Client::create(RD_KAFKA_CONSUMER, settings, tuning, fixed, [this](rd_kafka_conf_t* conf) {
-                rd_kafka_conf_set_opaque(conf, this);
+        m_client = TRY(Client::create(
+            RD_KAFKA_CONSUMER, settings, tuning, fixed,
+            [](rd_kafka_conf_t* conf) {
                 rd_kafka_conf_set_rebalance_cb(conf, [](rd_kafka_t* handle, rd_kafka_resp_err_t event,
                                                         rd_kafka_topic_partition_list_t* list, void* self) {
-                    static_cast<LibraryMember*>(self)->rebalance(
+                    Client::ownerOf<LibraryMember>(self).rebalance(
                         handle, event == RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS ? list : nullptr);
                 });
-            }));
+            },
+            this));
         rd_kafka_poll_set_consumer(m_client->handle());
         const auto list = newPartitionList(topics.size());
         for (const auto& topic : topics)

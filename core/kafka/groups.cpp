@@ -3,6 +3,8 @@
 #include "core/kafka/group_listing.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark::kafka {
 namespace {
 
@@ -67,7 +69,8 @@ void fetchCommits(AdminBatch& batch, GroupRead& group, const Selector& selector,
             const auto* commits = rd_kafka_group_result_partitions(result);
             if (std::ranges::count(entriesOf(commits), RD_KAFKA_RESP_ERR_UNSTABLE_OFFSET_COMMIT,
                                    &rd_kafka_topic_partition_t::err) > 0)
-                group.failure = {Error::Kind::Failed, "an open transaction holds them"};
+                group.failure = {Error::Kind::Failed, "an open transaction holds them; if that lasts, "
+                                                      "kafka-transactions.sh find-hanging shows it"};
             group.hasCommits = !entriesOf(commits).empty();
             group.rows.topics = topicsIn(commits, selector);
         }
@@ -117,6 +120,13 @@ void addAssignedTopics(GroupRows& group, const Selector& selector)
 
 } // namespace
 
+std::set<std::string, std::less<>> groupNames(ClusterView& view)
+{
+    const auto listing = listGroups(view);
+    const auto names = listing.groups | std::views::keys;
+    return {names.begin(), names.end()};
+}
+
 Result<Reading> readGroups(ClusterView& view, const Selector& selector, bool settledOnly)
 {
     TRY(view.facts());
@@ -139,6 +149,8 @@ Result<Reading> readGroups(ClusterView& view, const Selector& selector, bool set
     Reading reading;
     if (selector.groups.empty())
         reading.problems = std::move(listing.problems);
+    if (selector.groups.empty() && listing.limited)
+        reading.notes.emplace_back(limitedByAcls);
     for (auto& [name, group] : groups) {
         const auto& membership = *group.rows.membership;
         if (group.failure) {

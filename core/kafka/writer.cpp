@@ -22,14 +22,15 @@ public:
         Properties fixed{{"enable.idempotence", "true"}, {"partitioner", "murmur2_random"}};
         if (!transactionalId.empty())
             fixed["transactional.id"] = transactionalId;
-        m_client =
-            TRY(Client::create(RD_KAFKA_PRODUCER, settings, tuning, fixed, [this](rd_kafka_conf_t* conf) {
-                rd_kafka_conf_set_opaque(conf, this);
+        m_client = TRY(Client::create(
+            RD_KAFKA_PRODUCER, settings, tuning, fixed,
+            [](rd_kafka_conf_t* conf) {
                 rd_kafka_conf_set_dr_msg_cb(conf,
                                             [](rd_kafka_t*, const rd_kafka_message_t* message, void* self) {
-                                                static_cast<LibraryWriter*>(self)->delivered(*message);
+                                                Client::ownerOf<LibraryWriter>(self).delivered(*message);
                                             });
-            }));
+            },
+            this));
         return transactionalId.empty()
                    ? Result<>()
                    : check(OwnedError(rd_kafka_init_transactions(handle(), 3 * m_timeout)));

@@ -3,6 +3,8 @@
 #include "core/lag/lag.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots)
@@ -27,9 +29,9 @@ ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores)
             return std::ranges::count(stores, std::invoke(projection, store), projection) == 1;
         };
         const auto withKey = [](const StoreSpec& spec) {
-            return fmt::format("{} {}", nameOf(spec.kind), spec.layout.key.render());
+            return fmt::format("{} {}", spec.product(), spec.pattern());
         };
-        names[store.text] = unique(&StoreSpec::kind)    ? std::string(nameOf(store.kind))
+        names[store.text] = unique(&StoreSpec::product) ? std::string(store.product())
                             : unique(&StoreSpec::place) ? store.place()
                             : unique(withKey)           ? withKey(store)
                                                         : store.text;
@@ -82,6 +84,32 @@ Result<> writeOffsets(std::span<const RowPath> rows, RowFormat format, const Out
              std::string_view(path.group->stale ? "stale" : "")});
     }
     return writer.finish();
+}
+
+Result<std::string> sparkStartingOffsets(std::span<const RowPath> rows)
+{
+    if (rows.empty() ||
+        std::ranges::any_of(rows, [&](const RowPath& path) { return path.group != rows.front().group; }))
+        return fail(Error::Kind::Usage, "startingOffsets holds one group's offsets from one store, and {}",
+                    rows.empty() ? "none were found" : "these are of several");
+    std::map<std::string_view, std::vector<std::string>> topics;
+    for (const auto& path : rows) {
+        if (topics.contains(path.topic->name))
+            continue;
+        // A filter may hide some of a topic's partitions.
+        for (const auto& row : path.topic->partitions) {
+            if (row.state != State::Ok || path.group->stale)
+                return fail(Error::Kind::Refused,
+                            "Spark needs an offset in the log for every partition. {}:{}: {}",
+                            path.topic->name, row.partition.value_or(0),
+                            path.group->stale ? "It could not be read just now." : explain(row));
+            topics[path.topic->name].push_back(fmt::format("\"{}\":{}", *row.partition, *row.stored.offset));
+        }
+    }
+    const auto member = [](const auto& topic) {
+        return fmt::format("\"{}\":{{{}}}", topic.first, fmt::join(topic.second, ","));
+    };
+    return fmt::format("{{{}}}\n", fmt::join(topics | std::views::transform(member), ","));
 }
 
 Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Output& output)

@@ -32,6 +32,9 @@ Result<> writeOffsets(std::span<const RowPath> rows, RowFormat format, const Out
 /// One row a group, with its total lag and what that covers.
 Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Output& output);
 
+/// One group's rows as the JSON of Spark's `startingOffsets`, which must name every partition of a topic.
+Result<std::string> sparkStartingOffsets(std::span<const RowPath> rows);
+
 /// Names short enough for a table: "Redis", or more where two stores are of one kind.
 ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores);
 

@@ -116,7 +116,8 @@ static void confirmMovedGroups(Snapshot& fresh, const Snapshot& previous, const 
     auto again = takeSnapshot(*openStore({.settledOnly = true}), moved, view);
     if (again.failure)
         fresh.reading.problems.push_back(*again.failure);
-    std::erase_if(fresh.reading.groups, [&](const GroupRows& group) { return moved.groups.contains(group.name); });
+    std::erase_if(fresh.reading.groups,
+                  [&](const GroupRows& group) { return moved.groups.contains(group.name); });
     std::ranges::move(again.reading.groups, std::back_inserter(fresh.reading.groups));
     std::ranges::sort(fresh.reading.groups, {}, &GroupRows::name);
 }

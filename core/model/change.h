@@ -2,6 +2,8 @@
 
 #include "core/model/offsets.h"
 
+#include <span>
+
 namespace tidemark {
 
 /// A conditional write of one offset.
@@ -14,6 +16,15 @@ struct Change {
 
     bool deletes() const { return restore ? restore->absent() : !offset; }
 };
+
+inline std::vector<OffsetKey> keysOf(std::span<const Change> changes)
+{
+    std::vector<OffsetKey> keys;
+    keys.reserve(changes.size());
+    for (const auto& change : changes)
+        keys.push_back(change.key);
+    return keys;
+}
 
 enum class Outcome : std::uint8_t { Applied, Conflict, Refused, Unknown };
 

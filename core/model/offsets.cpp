@@ -13,6 +13,12 @@ static const T* findSorted(const std::vector<T>& items, const auto& wanted, auto
     return found != items.end() && (*found).*member == wanted ? &*found : nullptr;
 }
 
+bool sameValue(const Stored& left, const Stored& right)
+{
+    return left.offset == right.offset && left.absent() == right.absent() &&
+           (left.offset || left.absent() || left.bytes == right.bytes);
+}
+
 std::string describe(const OffsetKey& key)
 {
     return fmt::format("{}{}{}:{}", printable(key.group), key.group.empty() ? "" : " on ", key.topic,

@@ -30,7 +30,7 @@ struct OffsetKey {
 /// What a store holds for one partition.
 struct Stored {
     std::optional<Offset> offset; ///< The next offset to read.
-    std::string bytes;            ///< The cell's raw value, or Kafka's commit metadata.
+    std::string bytes;            ///< The cell's value or list item, the SQL row, or Kafka's commit metadata.
     std::int32_t version = -1;    ///< A ZooKeeper node's version, or Kafka's leader epoch.
     std::string error;            ///< Why something that is there is not an offset.
 
@@ -39,6 +39,9 @@ struct Stored {
     bool absent() const { return !offset && error.empty(); }
     bool operator==(const Stored&) const = default;
 };
+
+/// Whether two reads found the same thing, whatever its version or metadata.
+bool sameValue(const Stored& left, const Stored& right);
 
 struct Member {
     std::string id;

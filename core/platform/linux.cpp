@@ -9,6 +9,7 @@
 #include <pwd.h>
 #include <semaphore.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <thread>
@@ -73,6 +74,12 @@ void detachFromTerminalSignals()
     std::signal(SIGPIPE, SIG_DFL);
 }
 
+void endWithParent()
+{
+    std::signal(SIGINT, SIG_IGN);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
 void yieldToInteractiveThreads()
 {
     setpriority(PRIO_PROCESS, gettid(), 5);
@@ -90,6 +97,13 @@ std::string userName()
 bool isTerminal(std::FILE* stream)
 {
     return isatty(fileno(stream)) != 0;
+}
+
+std::optional<std::string> askSecret(const std::string& prompt)
+{
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): only the main thread asks
+    const char* typed = isTerminal(stderr) ? getpass(prompt.c_str()) : nullptr;
+    return typed && *typed != 0 ? std::optional(typed) : std::nullopt;
 }
 
 std::stop_token stopOnInterrupt()

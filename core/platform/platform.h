@@ -6,6 +6,7 @@
 
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace tidemark::platform {
@@ -31,11 +32,15 @@ bool syncFolder(const std::string& path);
 
 /// For a child process, between fork and exec.
 void detachFromTerminalSignals();
+/// For a helper process, between fork and exec: Ctrl-C passes it by, and it ends with the calling thread.
+void endWithParent();
 /// Lets the window's thread run ahead of this one, and of those that it starts.
 void yieldToInteractiveThreads();
 
 std::string userName();
 bool isTerminal(std::FILE* stream);
+/// Asks on the terminal, with no echo. Nothing unless a person is there.
+std::optional<std::string> askSecret(const std::string& prompt);
 
 /// From now on, the first SIGINT or SIGTERM requests this stop, and a second ends the process.
 std::stop_token stopOnInterrupt();

@@ -1,22 +1,20 @@
 #include "core/records/sieve.h"
 
-#include "core/decode/schema_registry.h"
 #include "core/text/words.h"
 
 namespace tidemark {
 
-Result<Filter> Filter::compile(const Search& search, Millis timeout)
+Result<Filter> Filter::compile(const Search& search, const Connection& connection)
 {
-    const auto registry =
-        search.registry.empty() ? nullptr : TRY(SchemaRegistry::open(search.registry, timeout));
+    const auto registry = TRY(connection.registry(search.registry));
     return Filter{search, TRY(Expressions::compile(search.where, search.select)),
                   TRY(Decoder::create(search.keyFormat, registry)),
                   TRY(Decoder::create(search.valueFormat, registry))};
 }
 
-Result<Filter> Filter::compile(const Query& query, Millis timeout)
+Result<Filter> Filter::compile(const Query& query, const Connection& connection)
 {
-    auto filter = TRY(compile(query.search, timeout));
+    auto filter = TRY(compile(query.search, connection));
     filter.notBefore = query.span.from.time();
     filter.before = query.span.until ? query.span.until->time() : std::nullopt;
     const auto& [from, until] = std::tie(query.span.from, query.span.until);

@@ -4,6 +4,7 @@
 #include "core/expr/expression.h"
 #include "core/records/match.h"
 #include "core/records/query.h"
+#include "core/settings/connection.h"
 
 namespace tidemark {
 
@@ -16,8 +17,8 @@ struct Filter {
     /// Counts a value that is not JSON as undecodable whenever the expressions enter it, as a job must.
     bool strict = false;
 
-    static Result<Filter> compile(const Search& search, Millis timeout);
-    static Result<Filter> compile(const Query& query, Millis timeout);
+    static Result<Filter> compile(const Search& search, const Connection& connection);
+    static Result<Filter> compile(const Query& query, const Connection& connection);
     bool needsHeaders() const { return !search.grep.empty() || expressions.usesHeaders(); }
 };
 

@@ -113,7 +113,7 @@ Result<ReplayPreview> previewReplay(const ReplayRequest& request, const Connecti
                     "A replay copies whole records, oldest first, over a range with an end");
     const auto target =
         request.toProfile ? TRY(Connection::open(*request.toProfile, connection.wait)) : connection;
-    ReplayPreview preview{request, connection, TRY(Filter::compile(query, connection.wait.timeout)),
+    ReplayPreview preview{request, connection, TRY(Filter::compile(query, connection)),
                           TRY(planRead(query.span, connection)),
                           TRY(Destination::inspect(target, request.toTopic))};
     if (!preview.plan.unreachable.empty())

@@ -1,12 +1,14 @@
 #pragma once
 
-#include "core/kafka/kafka_settings.h"
-#include "core/model/error.h"
+#include "core/settings/profile.h"
 
 namespace tidemark {
 
-/// Reads `name=value` lines, with Java's comments and line continuations. An error gives the line's
-/// number and never its text. Java's names for a JAAS login and a PEM trust store become librdkafka's.
-Result<Properties> parseClientProperties(std::string_view text);
+/// Lines in Java's properties syntax, untranslated. An error gives a line's number and never its text.
+Result<Properties> parseProperties(std::string_view text);
+
+/// Adds a client.properties file, written for Java or for librdkafka, to a profile. Gives a sentence on
+/// the settings that were left out, if any were.
+Result<std::string> importClientProperties(const std::string& path, Profile& profile);
 
 } // namespace tidemark

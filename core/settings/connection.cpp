@@ -3,19 +3,39 @@
 #include "core/settings/profile_file.h"
 #include "core/text/words.h"
 
+#include "core/decode/schema_registry.h"
+#include "core/settings/secrets.h"
 #include <ranges>
 
 namespace tidemark {
 
 Result<Connection> Connection::open(const Profile& profile, const Wait& wait)
 {
-    return Connection{profile, std::make_shared<Cluster>(TRY(profile.kafkaWithSecrets())), wait};
+    auto unlocked = withStoredSecrets(profile);
+    TRY(requireSecrets(unlocked));
+    const auto cluster = std::make_shared<Cluster>(unlocked.kafka);
+    for (auto& store : unlocked.stores)
+        store.jump = cluster->jump();
+    return Connection{std::move(unlocked), cluster, wait};
 }
 
-StoreSpec Connection::withSecrets(const StoreSpec& store) const
+StoreSpec Connection::reach(StoreSpec store) const
 {
-    const auto found = std::ranges::find(profile.stores, store.identity(), &StoreSpec::identity);
-    return found == profile.stores.end() || !store.password.empty() ? store : *found;
+    store.jump = cluster->jump();
+    for (const auto& own : profile.stores) {
+        if (own.origin == store.origin && store.password.empty() && store.passwordEnv.empty()) {
+            store.password = own.password;
+            store.passwordEnv = own.passwordEnv;
+        }
+    }
+    return store;
+}
+
+Result<std::shared_ptr<SchemaRegistry>> Connection::registry(const std::string& url) const
+{
+    const auto& chosen = url.empty() || url == withoutPassword(profile.registry) ? profile.registry : url;
+    return chosen.empty() ? Result<std::shared_ptr<SchemaRegistry>>()
+                          : SchemaRegistry::open({chosen, profile.registryCa, cluster->jump(), wait.timeout});
 }
 
 std::vector<std::string> commandWords(const std::string& command, const Profile& profile)
@@ -23,6 +43,8 @@ std::vector<std::string> commandWords(const std::string& command, const Profile&
     if (!profile.name.empty())
         return {"tidemark-cli", command, "--profile", profile.name};
     std::vector<std::string> words{"tidemark-cli", command, "-b", profile.kafka.bootstrap};
+    if (!profile.kafka.jumpHost.empty())
+        words.insert(words.end(), {"--jump-host", profile.kafka.jumpHost});
     for (const auto& [name, value] : profile.kafka.properties) {
         if (!isSecretProperty(name))
             words.insert(words.end(), {"-X", fmt::format("{}={}", name, value)});

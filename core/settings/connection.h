@@ -5,18 +5,24 @@
 
 namespace tidemark {
 
+class SchemaRegistry;
+
 /// A profile that is in use. Copies share the cluster's connection, and can go to other threads.
 struct Connection {
     Profile profile;
     std::shared_ptr<Cluster> cluster;
     Wait wait;
 
+    /// Takes any passwords that the profile lacks from the environment or the keychain; see secrets.h.
     static Result<Connection> open(const Profile& profile, const Wait& wait);
 
     ClusterView view() const { return {*cluster, wait}; }
     Connection until(const std::stop_token& stop) const { return {profile, cluster, {wait.timeout, stop}}; }
-    /// A saved store string has no password; the profile's own spelling of that store may.
-    StoreSpec withSecrets(const StoreSpec& store) const;
+    /// The store as this connection reaches it: through its jump host, and with the password that the
+    /// profile has for that server and user.
+    StoreSpec reach(StoreSpec store) const;
+    /// The registry at `url`, or with none the profile's; null if there is neither.
+    Result<std::shared_ptr<SchemaRegistry>> registry(const std::string& url = {}) const;
 };
 
 /// The start of a tidemark-cli command that reaches the same cluster. It holds no secrets.

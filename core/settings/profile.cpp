@@ -28,10 +28,11 @@ Result<Safety> parseSafety(std::string_view name)
 bool isSecretProperty(std::string_view name)
 {
     const auto mentions = [&](std::string_view word) { return name.contains(word); };
-    return std::ranges::any_of(
-        std::initializer_list<std::string_view>{"password", "passphrase", "secret", "key.pem", "jaas",
-                                                "oauthbearer.config", "user.info", "keystore.key"},
-        mentions);
+    return std::ranges::any_of(std::initializer_list<std::string_view>{"password", "passphrase", "secret",
+                                                                       "key.pem", "jaas",
+                                                                       "oauthbearer.config", "user.info",
+                                                                       "keystore.key", "private.key"},
+                               mentions);
 }
 
 Result<StoreSpec> Profile::onlyStore() const
@@ -50,24 +51,20 @@ void Profile::setMirror(const std::string& group, bool mirror)
         mirrors.erase(group);
 }
 
-bool Profile::lacksKafkaPassword() const
+std::vector<std::string> Profile::commands() const
 {
-    return kafka.properties.contains("sasl.username") && !kafka.properties.contains("sasl.password") &&
-           (passwordEnv.empty() || !qEnvironmentVariableIsSet(passwordEnv.c_str()));
-}
-
-Result<KafkaSettings> Profile::kafkaWithSecrets() const
-{
-    if (lacksKafkaPassword()) {
-        return fail(
-            Error::Kind::Denied, "Kafka needs the password of {}: {}", kafka.properties.at("sasl.username"),
-            passwordEnv.empty() ? "give sasl.password, or name a variable in the profile's password_env"
-                                : fmt::format("the variable {} is not set", passwordEnv));
+    std::vector<std::string> lines;
+    if (!kafka.tokenCommand.empty())
+        lines.push_back(kafka.tokenCommand);
+    if (!kafka.jumpHost.empty())
+        lines.push_back("ssh " + kafka.jumpHost);
+    // librdkafka loads these as code, or puts them into the shell command that runs kinit.
+    for (const auto& [name, value] : kafka.properties) {
+        if (name.starts_with("sasl.kerberos.") || name == "plugin.library.paths" ||
+            name.starts_with("ssl.engine") || name == "ssl.providers")
+            lines.push_back(fmt::format("{}={}", name, value));
     }
-    auto settings = kafka;
-    if (!passwordEnv.empty() && qEnvironmentVariableIsSet(passwordEnv.c_str()))
-        settings.properties.try_emplace("sasl.password", qgetenv(passwordEnv.c_str()).toStdString());
-    return settings;
+    return lines;
 }
 
 } // namespace tidemark

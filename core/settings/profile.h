@@ -19,7 +19,10 @@ struct Profile {
     KafkaSettings kafka;
     std::string passwordEnv; ///< The variable that holds sasl.password.
     std::string registry;    ///< A Schema Registry's URL.
+    std::string registryCa;
     std::vector<StoreSpec> stores;
+    /// The names of the secrets that it had when it was saved; see secrets.h.
+    std::set<std::string> secrets;
     std::optional<Millis> stallAfter; ///< For jobs that commit rarely.
     Safety safety = Safety::Normal;
     std::string
@@ -30,9 +33,8 @@ struct Profile {
     /// Fails, listing them, if there are several.
     Result<StoreSpec> onlyStore() const;
     void setMirror(const std::string& group, bool mirror);
-    /// The Kafka settings, with the password from the environment.
-    Result<KafkaSettings> kafkaWithSecrets() const;
-    bool lacksKafkaPassword() const;
+    /// What connecting would run on this machine, one line each.
+    std::vector<std::string> commands() const;
 };
 
 bool isSecretProperty(std::string_view name);

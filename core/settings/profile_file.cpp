@@ -9,6 +9,8 @@
 #include <QLockFile>
 #include <toml++/toml.h>
 
+#include "core/access/jump_host.h"
+#include "core/settings/secrets.h"
 #include <sstream>
 
 namespace tidemark {
@@ -18,7 +20,7 @@ constexpr int profilesVersion = 1;
 
 std::unexpected<Error> badProfileAt(const toml::node& node, const std::string& why)
 {
-    return fail(Error::Kind::Usage, "{}, line {}: {}", profilesPath(), node.source().begin.line, why);
+    return fail(Error::Kind::Usage, "{}, line {}: {}", *node.source().path, node.source().begin.line, why);
 }
 
 Result<std::vector<std::string>> textsIn(const toml::node& node)
@@ -58,7 +60,10 @@ Result<> readProfileSetting(Profile& profile, std::string_view key, const toml::
                                                          {"bootstrap", &profile.kafka.bootstrap},
                                                          {"password_env", &profile.passwordEnv},
                                                          {"cluster_id", &profile.clusterId},
-                                                         {"schema_registry", &profile.registry}};
+                                                         {"schema_registry", &profile.registry},
+                                                         {"schema_registry_ca", &profile.registryCa},
+                                                         {"jump_host", &profile.kafka.jumpHost},
+                                                         {"token_command", &profile.kafka.tokenCommand}};
     if (key == "kafka")
         return collectProperties(node, "", profile.kafka.properties);
     if (key == "stores") {
@@ -71,6 +76,9 @@ Result<> readProfileSetting(Profile& profile, std::string_view key, const toml::
     } else if (key == "mirrors") {
         for (const auto& group : TRY(textsIn(node)))
             profile.mirrors.insert(group);
+    } else if (key == "secrets") {
+        for (const auto& name : TRY(textsIn(node)))
+            profile.secrets.insert(name);
     } else if (key == "stall_after") {
         const auto time = parseDuration(node.value_or(std::string_view()));
         if (!time || *time <= 0s)
@@ -107,12 +115,20 @@ toml::table tableOf(const Profile& profile)
                       {"bootstrap", profile.kafka.bootstrap},
                       {"safety", nameOf(profile.safety)},
                       {"stores", stores}};
-    if (!profile.passwordEnv.empty())
-        table.insert("password_env", profile.passwordEnv);
-    if (!profile.clusterId.empty())
-        table.insert("cluster_id", profile.clusterId);
-    if (!profile.registry.empty())
-        table.insert("schema_registry", withoutPassword(profile.registry));
+    for (const auto& [key, text] : {std::pair("password_env", profile.passwordEnv),
+                                    {"cluster_id", profile.clusterId},
+                                    {"schema_registry", withoutPassword(profile.registry)},
+                                    {"schema_registry_ca", profile.registryCa},
+                                    {"jump_host", profile.kafka.jumpHost},
+                                    {"token_command", profile.kafka.tokenCommand}}) {
+        if (!text.empty())
+            table.insert(key, text);
+    }
+    toml::array secrets;
+    for (const auto& name : secretNamesOf(profile))
+        secrets.push_back(name);
+    if (!secrets.empty())
+        table.insert("secrets", secrets);
     if (profile.stallAfter)
         table.insert(
             "stall_after",
@@ -133,19 +149,22 @@ std::string profilesPath()
 
 Result<std::vector<Profile>> loadProfiles()
 {
+    return QFile::exists(qt(profilesPath())) ? readProfiles(profilesPath()) : std::vector<Profile>();
+}
+
+Result<std::vector<Profile>> readProfiles(const std::string& path)
+{
     std::vector<Profile> profiles;
-    if (!QFile::exists(qt(profilesPath())))
-        return profiles;
-    const auto text = TRY(loadText(profilesPath(), 4 << 20));
+    const auto text = TRY(loadText(path, 4 << 20));
     toml::table file;
     try {
-        file = toml::parse(text);
+        file = toml::parse(text, path);
     } catch (const toml::parse_error& error) {
-        return fail(Error::Kind::Usage, "{}, line {}: {}", profilesPath(), error.source().begin.line,
+        return fail(Error::Kind::Usage, "{}, line {}: {}", path, error.source().begin.line,
                     error.description());
     }
     if (file["version"].value_or(profilesVersion) > profilesVersion)
-        return fail(Error::Kind::Failed, "{} was written by a newer Tidemark", profilesPath());
+        return fail(Error::Kind::Failed, "{} was written by a newer Tidemark", path);
     for (const auto& [key, node] : file) {
         if (key != "version" && (key != "profile" || !node.is_array_of_tables()))
             return badProfileAt(node, "expected version or [[profile]]");
@@ -158,6 +177,8 @@ Result<std::vector<Profile>> loadProfiles()
             TRY(readProfileSetting(profile, key.str(), value));
         if (profile.name.empty() || profile.kafka.bootstrap.empty())
             return badProfileAt(node, "a profile needs a name and a bootstrap");
+        if (const auto jump = JumpHost::check(profile.kafka.jumpHost); !jump)
+            return badProfileAt(node, jump.error().message);
         if (std::ranges::count(profiles, profile.name, &Profile::name) > 0)
             return badProfileAt(node, fmt::format("a second profile is called {}", inQuotes(profile.name)));
         profiles.push_back(std::move(profile));
@@ -185,6 +206,11 @@ Result<> editProfiles(const std::function<Result<>(std::vector<Profile>&)>& edit
         return fail(Error::Kind::Failed, "Cannot lock {}", profilesPath());
     auto profiles = TRY(loadProfiles());
     TRY(edit(profiles));
+    return saveFile(profilesPath(), profilesText(profiles));
+}
+
+std::string profilesText(std::span<const Profile> profiles)
+{
     toml::array tables;
     for (const auto& profile : profiles)
         tables.push_back(tableOf(profile));
@@ -193,7 +219,7 @@ Result<> editProfiles(const std::function<Result<>(std::vector<Profile>&)>& edit
         file.insert("profile", tables);
     std::ostringstream text;
     text << file << '\n';
-    return saveFile(profilesPath(), text.str());
+    return text.str();
 }
 
 Result<> saveProfile(const Profile& profile, std::string_view formerName)
@@ -209,9 +235,25 @@ Result<> saveProfile(const Profile& profile, std::string_view formerName)
     });
 }
 
+Result<> importProfiles(std::span<const Profile> imported)
+{
+    // A stranger's profile must not collect the passwords that a former one of its name left behind.
+    const auto add = [&](std::vector<Profile>& profiles) -> Result<> {
+        for (const auto& profile : imported) {
+            if (std::ranges::count(profiles, profile.name, &Profile::name) > 0)
+                return fail(Error::Kind::Usage, "Another profile is already called {}",
+                            inQuotes(profile.name));
+        }
+        for (const auto& profile : imported)
+            forgetSecrets(profiles.emplace_back(profile));
+        return {};
+    };
+    return imported.empty() ? fail(Error::Kind::Usage, "The file holds no profiles") : editProfiles(add);
+}
+
 Result<> removeProfile(std::string_view name)
 {
-    TRY(loadProfile(name));
+    forgetSecrets(TRY(loadProfile(name)));
     return editProfiles([&](std::vector<Profile>& profiles) -> Result<> {
         std::erase_if(profiles, [&](const Profile& profile) { return profile.name == name; });
         return {};

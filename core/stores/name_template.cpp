@@ -44,34 +44,69 @@ static std::optional<std::string> valueOf(const NameTemplate::Part& part, const 
     case Slot::Literal: return part.text;
     case Slot::Group: return ifKnown(names.group);
     case Slot::Topic: return ifKnown(names.topic);
+    case Slot::Offset: return ifKnown(names.offset);
+    case Slot::Wildcard: break;
     case Slot::Partition:
         return names.partition ? std::optional(fmt::to_string(*names.partition)) : std::nullopt;
     }
     return std::nullopt;
 }
 
+std::optional<Names> Names::with(const Names& other) const
+{
+    const auto agree = [](const auto& mine, const auto& theirs, const auto& unknown) {
+        return mine == unknown || theirs == unknown || mine == theirs;
+    };
+    if (!agree(group, other.group, "") || !agree(topic, other.topic, "") ||
+        !agree(partition, other.partition, std::nullopt))
+        return std::nullopt;
+    return Names{group.empty() ? other.group : group, topic.empty() ? other.topic : topic,
+                 partition ? partition : other.partition};
+}
+
+std::string_view NameTemplate::spelling(Slot slot)
+{
+    return std::array{"", "{group}", "{topic}", "{partition}", "{offset}", "<"}.at(
+        static_cast<std::size_t>(slot));
+}
+
 Result<NameTemplate> NameTemplate::parse(std::string_view encoded)
 {
-    static const std::map<std::string, Slot, std::less<>> placeholders{
-        {"{group}", Slot::Group}, {"{topic}", Slot::Topic}, {"{partition}", Slot::Partition}};
-    static const QRegularExpression braced(R"(\{\w*\})");
-    for (const auto& match : braced.globalMatch(qt(encoded))) {
-        if (const auto word = match.captured().toStdString(); !placeholders.contains(word)) {
-            return fail(
-                Error::Kind::Usage,
-                "{} at column {} is not {{group}}, {{topic}} or {{partition}}; write a literal {{ as %7B",
-                word, match.capturedStart() + 1);
-        }
-    }
-    if (encoded.size() > longestName)
+    return parse(encoded, percentDecoded(encoded), false);
+}
+
+Result<NameTemplate> NameTemplate::parseValue(std::string_view text)
+{
+    return parse(text, text, true);
+}
+
+Result<NameTemplate> NameTemplate::parse(std::string_view written, std::string_view decoded, bool inValue)
+{
+    if (written.size() > longestName)
         return fail(Error::Kind::Usage, "a template is at most {} bytes long", longestName);
+    const auto slotAt = [&](std::string_view text) {
+        for (const auto slot : {Slot::Group, Slot::Topic, Slot::Partition, Slot::Offset}) {
+            if (text.starts_with(spelling(slot)) && (inValue || slot != Slot::Offset))
+                return slot;
+        }
+        return Slot::Literal;
+    };
+    static const QRegularExpression braced(R"(\{\w*\})"), wildcard(R"(^<\w[\w ]*>)");
+    for (const auto& match : braced.globalMatch(qt(written))) {
+        const auto word = match.captured().toStdString();
+        if (slotAt(word) == Slot::Literal && !(inValue && word == "{}"))
+            return fail(Error::Kind::Usage, "{} at column {} is not {{group}}, {{topic}}{}", word,
+                        match.capturedStart() + 1,
+                        inValue ? ", {partition} or {offset}; write any other part as <name>"
+                                : " or {partition}; write a literal { as %7B");
+    }
 
     NameTemplate result;
-    const auto decoded = percentDecoded(encoded);
-    for (std::string_view rest = decoded; !rest.empty();) {
-        const auto found = placeholders.find(rest.substr(0, rest.find('}') + 1));
-        const auto piece = found == placeholders.end() ? rest.substr(0, 1) : found->first;
-        result.append(found == placeholders.end() ? Slot::Literal : found->second, piece);
+    for (auto rest = decoded; !rest.empty();) {
+        const auto wild = inValue && rest.starts_with('<') ? wildcard.match(qt(rest)).capturedLength() : 0;
+        const auto slot = wild > 0 ? Slot::Wildcard : slotAt(rest);
+        const auto piece = rest.substr(0, wild > 0 ? wild : std::max<std::size_t>(spelling(slot).size(), 1));
+        result.append(slot, piece);
         rest.remove_prefix(piece.size());
     }
     return result;
@@ -126,6 +161,8 @@ void NameTemplate::match(std::string_view text, const Names& known, const Visit&
 
 bool NameTemplate::matches(std::string_view text, const Names& known) const
 {
+    if (m_parts.size() == 1 && m_parts[0].slot == Slot::Literal)
+        return text == m_parts[0].text;
     bool found = false;
     match(text, known, [&](const Names&) { found = true; });
     return found;
@@ -157,6 +194,21 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names name
                 expect(text.substr(0, size));
         }
         return;
+    }
+
+    if (slot == Slot::Offset) {
+        const std::size_t sign = text.starts_with('-') ? 1 : 0;
+        const auto digits =
+            std::ranges::find_if(text.substr(sign), [](char c) { return c < '0' || c > '9'; });
+        names.offset = {text.begin(), digits};
+        if (names.offset.size() > sign)
+            expect(names.offset);
+        return;
+    }
+    if (slot == Slot::Wildcard) {
+        // It ends where the next literal first appears, so that many of them cost no search.
+        const auto next = part + 1 < m_parts.size() ? text.find(m_parts[part + 1].text) : text.size();
+        return expect(text.substr(0, next));
     }
 
     auto& name = slot == Slot::Group ? names.group : names.topic;

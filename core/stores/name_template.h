@@ -12,8 +12,11 @@ struct Names {
     std::string_view group;
     std::string_view topic;
     std::optional<PartitionId> partition;
+    std::string_view offset; ///< Only in a value: the stored number's digits.
 
     bool operator==(const Names&) const = default;
+    /// What both know; nothing if they disagree.
+    std::optional<Names> with(const Names& other) const;
 };
 
 bool isTopicName(std::string_view name);
@@ -21,7 +24,7 @@ bool isTopicName(std::string_view name);
 /// A key, field or path with {group}, {topic} and {partition} in it. A placeholder may repeat.
 class NameTemplate {
 public:
-    enum class Slot { Literal, Group, Topic, Partition };
+    enum class Slot { Literal, Group, Topic, Partition, Offset, Wildcard };
     struct Part {
         Slot slot = Slot::Literal;
         std::string text;
@@ -33,8 +36,14 @@ public:
     /// Takes the percent-encoded form. An error gives the column.
     static Result<NameTemplate> parse(std::string_view encoded);
 
+    /// A piece of a value, which can also have {offset}, and <name> for any text. It is not encoded.
+    static Result<NameTemplate> parseValue(std::string_view text);
+    /// "{group}"
+    static std::string_view spelling(Slot slot);
+
     bool empty() const { return m_parts.empty(); }
     bool has(Slot slot) const;
+    bool hasNames() const { return has(Slot::Group) || has(Slot::Topic) || has(Slot::Partition); }
     bool isComplete(const Names& names) const;
     /// Placeholders that `names` leaves open stay as they are written.
     std::string render(const Names& names = {}) const;
@@ -47,6 +56,7 @@ public:
     std::vector<NameTemplate> segments() const;
 
 private:
+    static Result<NameTemplate> parse(std::string_view written, std::string_view decoded, bool inValue);
     void append(Slot slot, std::string_view text);
     void matchFrom(std::size_t part, std::string_view text, Names names, const Visit& visit) const;
 

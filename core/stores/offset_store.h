@@ -27,12 +27,18 @@ public:
     /// The key, field or node of an offset, or why this store cannot hold it.
     virtual Result<std::string> locate(const OffsetKey& key) const = 0;
     /// Why write() could apply these changes only in part; empty when it is all or nothing.
-    virtual std::string whyNotAtomic(std::span<const Change> changes) const = 0;
+    virtual std::string whyNotAtomic(std::span<const Change> changes, const Wait& wait) const = 0;
 
 private:
     StoreSpec m_spec;
 };
 
 std::unique_ptr<OffsetStore> openStore(const StoreSpec& spec);
+
+/// The least that covers these keys.
+Selector selectorOf(std::span<const OffsetKey> keys);
+/// For a store that has its offsets by key: what read() and fetch() give.
+Reading readingOf(const std::map<OffsetKey, Stored>& offsets, const Selector& selector);
+std::vector<Stored> storedAt(const std::map<OffsetKey, Stored>& offsets, std::span<const OffsetKey> keys);
 
 } // namespace tidemark

@@ -102,4 +102,13 @@ std::string_view trimmed(std::string_view text)
     return {view.data(), static_cast<std::size_t>(view.size())};
 }
 
+std::pair<std::string, std::uint16_t> splitAddress(std::string_view address)
+{
+    const auto colon = address.ends_with(']') ? std::string_view::npos : address.rfind(':');
+    return {qt(address.substr(0, colon)).remove('[').remove(']').toStdString(),
+            colon == std::string_view::npos
+                ? 0
+                : parseNumber<std::uint16_t>(address.substr(colon + 1)).value_or(0)};
+}
+
 } // namespace tidemark

@@ -46,5 +46,7 @@ bool containsText(std::string_view whole, std::string_view part);
 std::string byteSize(std::int64_t bytes);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
+/// host:port or [address]:port. With no port, it is 0.
+std::pair<std::string, std::uint16_t> splitAddress(std::string_view address);
 
 } // namespace tidemark

@@ -1,4 +1,4 @@
-<!-- Apache Kafka's broker and tools, for the tests, the demo and the benchmark. -->
+<!-- Apache Kafka's broker and tools, for the tests, the demo and the benchmark. setup.sh gives the version. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>tidemark</groupId>
@@ -9,12 +9,12 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
-      <version>4.4.0</version>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-tools</artifactId>
-      <version>4.4.0</version>
+      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -3,13 +3,15 @@
 
 declare -A debian_packages=(
     [build]="g++ cmake ninja-build ccache mold pkgconf qt6-base-dev qt6-svg-dev qt6-qpa-plugins
-        libqt6sql6-sqlite libgl-dev fonts-dejavu-core libzookeeper-st-dev libcli11-dev
+        libqt6sql6-sqlite libqt6sql6-psql libqt6sql6-mysql libgl-dev fonts-dejavu-core libzookeeper-st-dev libcli11-dev
         libtomlplusplus-dev libfmt-dev libmimalloc-dev librapidcheck-dev libssl-dev
         libcurl4-openssl-dev libsasl2-dev libzstd-dev liblz4-dev zlib1g-dev
-        libre2-dev libprotobuf-dev libcpp-httplib-dev"
+        qtkeychain-qt6-dev libre2-dev libprotobuf-dev libcpp-httplib-dev"
     # redis-tools holds the server's binary; the redis-server package would also start a service.
     [servers]="default-jre-headless maven redis-tools libzookeeper-java openssl python3-venv"
-    [test]="kcat jq tzdata protobuf-compiler dbus-daemon dbus-bin"
+    [test]="kcat curl procps jq tzdata protobuf-compiler dbus-daemon dbus-bin openssh-client libwrap0 libnss-wrapper
+        mariadb-server-core mariadb-client-core postgresql-client-15 libxml2 libicu72
+        libsecret-tools libgck-1-0 libgcr-base-3-1 krb5-user libsasl2-modules-gssapi-mit libkadm5srv-mit12 libverto-libev1"
     [lint]="clang-format-19 clang-tidy-19 shellcheck git python3-venv"
     [spark]="default-jdk-headless"
     [bench]="time xvfb"
@@ -82,19 +84,20 @@ create_venv() {
     .deps/venv/bin/pip install -q --disable-pip-version-check -r packaging/deps/requirements.txt
 }
 
-# Unpacked, because installing the package would start a service.
-create_prometheus() {
-    apt-cache show prometheus &>/dev/null || as_root apt-get update -qq
-    mkdir .deps/prometheus
-    (cd .deps/prometheus && apt-get download -qq prometheus && dpkg -x prometheus_*.deb . && rm prometheus_*.deb)
+# Unpacked, because installing a server's package would start a service.
+unpack_debian() {
+    apt-cache show "$1" &>/dev/null || as_root apt-get update -qq
+    mkdir ".deps/$1"
+    (cd ".deps/$1" && apt-get download -qq "$1" && dpkg -x ./*.deb . && rm ./*.deb)
 }
 
 provide_jars() {
-    provide "$1" "$(<"$2")" mvn -q -B -f "$2" dependency:copy-dependencies -DoutputDirectory="$PWD/.deps/$1"
+    provide "$1" "$(<"$2")${*:3}" mvn -q -B -f "$2" dependency:copy-dependencies \
+        -DoutputDirectory="$PWD/.deps/$1" "${@:3}"
 }
 
 install_for() {
-    local purposes=" $* " purpose conda="" go_conda="" wanted=() packages=() more
+    local purposes=" $* " purpose package conda="" go_conda="" wanted=() packages=() more
     if [[ $purposes == *" build "* ]]; then
         mapfile -t wanted < <(libraries_from_conda)
         if ((${#wanted[@]})) && ! is_current conda "${wanted[*]}"; then
@@ -123,10 +126,15 @@ install_for() {
         provide venv "$(<packaging/deps/requirements.txt)" create_venv
     fi
     if [[ $purposes == *" servers "* ]]; then
-        provide_jars kafka packaging/deps/pom.xml
+        provide_jars kafka packaging/deps/pom.xml -Dkafka.version=4.4.0
     fi
-    if [[ $purposes == *" test "* ]] && ! type -P prometheus >/dev/null; then
-        provide prometheus debian create_prometheus
+    if [[ $purposes == *" test "* ]]; then
+        # tests/servers/brokers.py says what each version is for.
+        provide_jars kafka-4.2 packaging/deps/pom.xml -Dkafka.version=4.2.1
+        provide_jars kafka-2.8 packaging/deps/pom.xml -Dkafka.version=2.8.2
+        for package in prometheus postgresql-15 openssh-server gnome-keyring krb5-kdc krb5-admin-server; do
+            provide "$package" debian unpack_debian "$package"
+        done
     fi
     if [[ $purposes == *" spark "* ]]; then
         provide_jars spark tests/interop/spark/pom.xml

@@ -96,6 +96,8 @@ private slots:
     {
         createTopic("live", 2, 5);
         for (const QString protocol : {"classic", "consumer"}) {
+            if (protocol == "consumer" && qEnvironmentVariable("TIDEMARK_KAFKA") == "2.8")
+                continue;
             peer("commit", {{"group", protocol},
                             {"topic", "live"},
                             {"offsets", QJsonArray{3}},

@@ -32,6 +32,10 @@ private slots:
         createTopic("t", 3, 100);
         createTopic("other", 3, 100);
         peer("trim", {{"topic", "t"}, {"offset", 20}});
+        for (const auto* server : {"sqlite", "postgresql", "mariadb"})
+            sql(server,
+                R"(CREATE TABLE progress (job VARCHAR(99), topic VARCHAR(99), "partition" INT, until_offset BIGINT, )"
+                R"(PRIMARY KEY (job, topic, "partition")))");
     }
     void init()
     {
@@ -194,13 +198,18 @@ private slots:
 
     void aLostReplyIsSettledByReadingAgain()
     {
+        // A file has no reply to lose, and a cluster's nodes are dialled by their own addresses.
+        if (m_store.kind == TestStore::Kind::Sqlite || m_store.kind == TestStore::Kind::RedisCluster)
+            return;
         // Bytes that only the write holds: Kafka's offset 77 with epoch -1, a script's name, or a node's new
         // value.
         const auto trigger = m_store.server() == "kafka"   ? QString::fromLatin1("\0\0\0M\xff\xff\xff\xff", 8)
                              : m_store.server() == "redis" ? QString("EVAL")
-                                                           : QString::fromLatin1("\0\0\0\2"
-                                                                                 "77",
-                                                                                 6);
+                             : m_store.isSql()             ? QString("COMMIT")
+                             : m_store.kind == TestStore::Kind::ZooKeeperJson ? QString(": 77")
+                                                                              : QString::fromLatin1("\0\0\0\2"
+                                                                                                    "77",
+                                                                                                    6);
         const auto brokers = peer("relay", {{"server", "kafka"}}).toString();
         const auto store = m_store.text(true);
         for (const bool delivered : {false, true}) {

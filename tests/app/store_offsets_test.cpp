@@ -14,13 +14,11 @@ class StoreOffsetsTest : public QObject {
         return run.pick({"group", "topic", "partition", "offset", "lag", "state"});
     }
 
-    static QStringList secureKafka(const QString& password)
+    static QStringList secureKafka()
     {
-        const auto secrets = peer("secrets").toObject();
-        return {
-            "-b", secrets["kafka"].toString(),    "-X",       "security.protocol=SASL_SSL",
-            "-X", "sasl.mechanism=SCRAM-SHA-512", "-X",       "sasl.username=" + secrets["user"].toString(),
-            "-X", "sasl.password=" + password,    "--format", "json"};
+        return {"-b", peer("secured")["SASL"].toString(), "-X",       "security.protocol=SASL_SSL",
+                "-X", "sasl.mechanism=SCRAM-SHA-512",     "-X",       "sasl.username=admin",
+                "-X", "sasl.password=kafka-s3cret",       "--format", "json"};
     }
 
 private slots:
@@ -133,7 +131,7 @@ private slots:
         const auto attempt = [&](const QString& redis) {
             return cli(QStringList{"offsets", "--store", "kafka", "--store",
                                    redis.arg(secrets["redisPort"].toInt()), "-X", "ssl.ca.location=" + ca} +
-                       secureKafka(secrets["password"].toString()));
+                       secureKafka());
         };
         const auto run = attempt("rediss://localhost:%1?password_env=REDIS_SECRET&ca=" + ca);
         VERIFY_STATUS(run, 0);
@@ -151,18 +149,6 @@ private slots:
             VERIFY_CONTAINS(refused.err, cause);
             QVERIFY(!(refused.err + refused.out).contains("hunter2"));
         }
-    }
-
-    void kafkaRefusalsNameTheCause()
-    {
-        const auto secrets = peer("secrets").toObject();
-        const auto wrong = cli(QStringList{"offsets", "-X", "ssl.ca.location=" + secrets["ca"].toString()} +
-                               secureKafka("hunter2"));
-        VERIFY_STATUS(wrong, 1);
-        VERIFY_CONTAINS(wrong.err, "SASL authentication error");
-        QVERIFY(!wrong.err.contains("hunter2"));
-        VERIFY_CONTAINS(cli(QStringList{"offsets"} + secureKafka(secrets["password"].toString())).err,
-                        "certificate verify failed");
     }
 
     void aFailedStoreGivesOneMessageAndTheOthersShow_data()

@@ -1,6 +1,7 @@
 #include "core/settings/client_properties.h"
 #include "core/settings/folders.h"
 #include "core/settings/profile_file.h"
+#include "core/settings/secrets.h"
 #include "tests/support/suite.h"
 
 using namespace tidemark;
@@ -32,7 +33,7 @@ private slots:
         QVERIFY(loaded.kafka == (KafkaSettings{"b:9092", {{"sasl.username", "me"}}}));
         QCOMPARE(loaded.stores.at(0).text, "redis://r/2?key={topic}:{partition}");
         QCOMPARE(loaded.safety, Safety::Production);
-        QVERIFY(!loaded.kafkaWithSecrets());
+        QCOMPARE(missingSecrets(loaded), (std::vector<std::string>{"redis://r", "sasl.password"}));
         QVERIFY(!saveProfile(profile, ""));
     }
 
@@ -67,13 +68,23 @@ private slots:
 
     void readsJavaClientProperties()
     {
-        const auto properties = parseClientProperties(
-            "# login\r\nsecurity.protocol = SASL_SSL\r\n\r\nsasl.jaas.config=x.ScramLoginModule required \\\n"
-            "  username=\"me\" password=\"a=b c\";\n");
-        QVERIFY(properties == (Properties{{"security.protocol", "SASL_SSL"},
-                                          {"sasl.username", "me"},
-                                          {"sasl.password", "a=b c"}}));
-        QCOMPARE(parseClientProperties("a=b\nhunter2").error().message, "line 2 is not name=value");
+        Profile profile;
+        const auto load = [&](const QByteArray& text) {
+            return importClientProperties(writeScratch("client.properties", text).toStdString(),
+                                          profile = {});
+        };
+        const auto remark =
+            load("\xEF\xBB\xBF# login\r\nbootstrap.servers=b\\:1\r\nsecurity.protocol = "
+                 "SASL_SSL\r\n\r\nsasl.jaas.config=x.ScramLoginModule required \\\n"
+                 "  username=\"me\" password=\"a=b\\\\\"c\";\nkey.serializer=org.apache.X\nacks=1\n"
+                 "schema.registry.url=https://r\nbasic.auth.user.info=u:p@ss\n");
+        QVERIFY(profile.kafka == (KafkaSettings{"b:1",
+                                                {{"security.protocol", "SASL_SSL"},
+                                                 {"sasl.username", "me"},
+                                                 {"sasl.password", "a=b\"c"}}}));
+        QCOMPARE(profile.registry, "https://u:p%40ss@r");
+        VERIFY_CONTAINS(qt(*remark), "acks, key.serializer");
+        VERIFY_CONTAINS(qt(load("a=b\nhunter2").error().message), "line 2 is not name=value");
     }
 };
 

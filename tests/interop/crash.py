@@ -16,7 +16,8 @@ import time
 import redis
 from confluent_kafka import KafkaError, Producer, TopicPartition
 
-from servers.brokers import Kafka
+from servers.brokers import SAFE_TO_KILL, Kafka
+from servers.databases import SQL_PASSWORD, MariaDb, PostgreSql, Sqlite
 from servers.process import CLI, Sandbox
 from servers.stores import Redis, ZooKeeper
 
@@ -55,8 +56,18 @@ class Trial:
         self.redis, self.zookeeper, self.kafka = (
             Redis(sandbox, durable=True),
             ZooKeeper(sandbox),
-            Kafka(sandbox),
+            Kafka(sandbox, version=SAFE_TO_KILL),
         )
+        self.databases = {
+            "sqlite": Sqlite(sandbox),
+            "postgresql": PostgreSql(sandbox),
+            "mariadb": MariaDb(sandbox),
+        }
+        for database in self.databases.values():
+            database.query(
+                'CREATE TABLE offsets (job VARCHAR(99), topic VARCHAR(99), "partition" INT, "offset" BIGINT)'
+            )
+        os.environ["SQL_PASSWORD"] = SQL_PASSWORD
         self.client = redis.Redis("127.0.0.1", self.redis.port)
 
     def pairings(self):
@@ -70,7 +81,26 @@ class Trial:
             "files-kafka": ("kafka", files, [broker], self.read_files),
             "files-redis": (in_redis, files + "?format=csv", [self.redis], self.read_files),
             "files-zookeeper": (f"zk://{self.zookeeper.address}", files, [self.zookeeper], self.read_files),
+            "stream-list": (
+                in_redis + "?key=at:{group}&value={topic}:{partition}:{offset},...",
+                in_redis + "?stream={}",
+                [self.redis],
+                self.read_stream,
+            ),
+        } | {
+            name: (
+                f"{database.url}?table=offsets&group_column=job&password_env=SQL_PASSWORD",
+                f"{database.url}?table={{}}&password_env=SQL_PASSWORD",
+                [broker if name == "sqlite" else database],
+                self.read_table,
+            )
+            for name, database in self.databases.items()
         }
+
+    def read_table(self, name):
+        return [
+            json.loads(value)["id"] for (value,) in self.databases[name].query(f"SELECT value FROM {name}")
+        ]
 
     def read_stream(self, name):
         return [json.loads(fields[b"value"])["id"] for _, fields in self.client.xrange(name)]

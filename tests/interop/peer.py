@@ -9,6 +9,7 @@ import itertools
 import json
 import logging
 import os
+import pty
 import subprocess
 import sys
 import threading
@@ -26,10 +27,13 @@ from kazoo.client import KazooClient
 from kazoo.security import make_acl, make_digest_acl
 
 from interop import prometheus
-from servers.brokers import CONSUMER_GROUPS, SCRAM_PASSWORD, SCRAM_USER, Kafka
+from servers.access import JumpHost, Keychain
+from servers.brokers import CONSUMER_GROUPS, Kafka
+from servers.databases import SQL_PASSWORD, MariaDb, PostgreSql, Sqlite
 from servers.process import Sandbox, wait_until
 from servers.relay import Relay
-from servers.stores import Redis, ZooKeeper
+from servers.secured import PASSWORD, SecuredKafka
+from servers.stores import Ensemble, Redis, RedisCluster, RedisSentinel, ZooKeeper
 
 REDIS_PASSWORD = "redis/s3cret"
 
@@ -39,6 +43,22 @@ def as_bytes(text):
     return None if text is None else text.encode("latin-1")
 
 
+SERVERS = {
+    "other_kafka": Kafka,
+    "redis": Redis,
+    "secure_redis": functools.partial(Redis, password=REDIS_PASSWORD, tls=True),
+    "redis_cluster": RedisCluster,
+    "sentinel": RedisSentinel,
+    "zookeeper": ZooKeeper,
+    "ensemble": Ensemble,
+    "sqlite": Sqlite,
+    "postgresql": PostgreSql,
+    "mariadb": MariaDb,
+    "jump_host": JumpHost,
+    "keychain": Keychain,
+}
+
+
 class Peer:
     def __init__(self, sandbox):
         self.sandbox, self.members, self.relays, self.transactions = sandbox, {}, {}, {}
@@ -46,23 +66,12 @@ class Peer:
 
     @functools.cached_property
     def kafka(self):
-        return Kafka(self.sandbox, **self.cluster_options)
+        secure = self.cluster_options.pop("secure", False)
+        return SecuredKafka(self.sandbox) if secure else Kafka(self.sandbox, **self.cluster_options)
 
-    @functools.cached_property
-    def redis(self):
-        return Redis(self.sandbox)
-
-    @functools.cached_property
-    def secure_redis(self):
-        return Redis(self.sandbox, password=REDIS_PASSWORD, tls=True)
-
-    @functools.cached_property
-    def zookeeper(self):
-        return ZooKeeper(self.sandbox)
-
-    @functools.cached_property
-    def other_kafka(self):
-        return Kafka(self.sandbox)
+    def __getattr__(self, name):
+        setattr(self, name, SERVERS[name](self.sandbox))
+        return getattr(self, name)
 
     # Servers
 
@@ -78,12 +87,40 @@ class Peer:
     def secrets(self):
         return {
             "ca": str(self.sandbox.certificate()[0]),
-            "kafka": self.kafka.secure_address,
-            "user": SCRAM_USER,
-            "password": SCRAM_PASSWORD,
             "redisPort": self.secure_redis.tls_port,
             "redisPassword": REDIS_PASSWORD,
+            "sqlPassword": SQL_PASSWORD,
         }
+
+    def secured(self):
+        kafka = self.kafka
+        facts = {
+            "password": PASSWORD,
+            "folder": kafka.folder,
+            "issuer": kafka.issuer.url,
+            "key": self.sandbox.certificate()[1],
+        }
+        facts |= {"krb5": kafka.kdc.config, "keytab": kafka.kdc.keytab}
+        return kafka.listeners | {name: str(value) for name, value in facts.items()}
+
+    def ask(self, server, name, arguments=()):
+        """An attribute of a server, or what one of its methods returns."""
+        found = getattr(getattr(self, server), name)
+        return found(*arguments) if callable(found) else found
+
+    def at_terminal(self, command, answers):
+        """What a command shows on a terminal where each prompt gets the next answer."""
+        terminal, theirs = pty.openpty()
+        process = subprocess.Popen(["setsid", "--ctty", *command], stdin=theirs, stdout=theirs, stderr=theirs)
+        os.close(theirs)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while text := os.read(terminal, 4096):
+                shown += text
+                if answers and text.endswith(b": "):
+                    os.write(terminal, answers.pop(0).encode() + b"\n")
+        process.wait()
+        return shown.decode()
 
     def control(self, server, action):
         """`server` is a name or a broker's ID; `action` is kill, stop, start, freeze or thaw."""
@@ -247,20 +284,22 @@ class Peer:
     def serialized(self):
         from interop import serializers  # slow to import
 
-        url = serializers.start_registry()
+        url, secure_port = serializers.start_registry(self.sandbox.certificate())
         records = serializers.serialize(url, self.sandbox.folder("protobuf"))
-        return {"url": url} | {name: value.decode("latin-1") for name, value in records.items()}
+        return {"url": url, "securePort": secure_port} | {
+            name: value.decode("latin-1") for name, value in records.items()
+        }
 
     # Redis and ZooKeeper
 
     def redis_cli(self, arguments, server="redis"):
         login = ["-a", REDIS_PASSWORD, "--no-auth-warning"] if server == "secure_redis" else []
-        command = ["redis-cli", "-p", str(getattr(self, server).port), *login, *arguments]
+        command = ["redis-cli", "-p", str(getattr(self, server).port), "-c", *login, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
 
     @contextlib.contextmanager
-    def kazoo(self, login=None):
-        client = KazooClient(self.zookeeper.address, auth_data=[("digest", login)] if login else None)
+    def kazoo(self, login=None, server="zookeeper"):
+        client = KazooClient(self.address(server), auth_data=[("digest", login)] if login else None)
         client.start(30)
         yield client
         client.stop()
@@ -278,8 +317,13 @@ class Peer:
                     client.ensure_path(path.rpartition("/")[0] or "/")
                     client.create(path, as_bytes(value), acl=acl)
 
-    def zk_get(self, paths, login=None):
-        with self.kazoo(login) as client:
+    def zk_set_member(self, path, topic, partition, offset):
+        offsets = json.loads(self.zk_get([path])[0] or "{}")
+        offsets.setdefault(topic, {})[str(partition)] = offset
+        self.zk_set({path: json.dumps(offsets, indent=1)})
+
+    def zk_get(self, paths, login=None, server="zookeeper"):
+        with self.kazoo(login, server) as client:
             return [client.get(path)[0].decode("latin-1") if client.exists(path) else None for path in paths]
 
     def zk_acl(self, path, login=None):

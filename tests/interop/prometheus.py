@@ -1,7 +1,6 @@
 """A real Prometheus, scraping `tidemark-cli serve`."""
 
 import json
-import shutil
 import subprocess
 import urllib.parse
 import urllib.request
@@ -12,7 +11,7 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def program(name):
-    return shutil.which(name) or str(ROOT / ".deps/prometheus/usr/bin" / name)
+    return str(ROOT / ".deps/prometheus/usr/bin" / name)
 
 
 def scrape(sandbox, url, queries):

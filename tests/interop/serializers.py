@@ -7,6 +7,7 @@ import base64
 import datetime
 import decimal
 import json
+import ssl
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -43,6 +44,8 @@ class RegistryHandler(BaseHTTPRequestHandler):
         )
 
     def do_GET(self):
+        if self.server.login and self.headers["Authorization"] != self.server.login:
+            return self.send_error(401)
         _, kind, name, *rest = map(unquote, urlsplit(self.path).path.split("/"))
         by_id = {str(entry["id"]): entry for entry in self.server.schemas.values()}
         self.reply(
@@ -53,11 +56,18 @@ class RegistryHandler(BaseHTTPRequestHandler):
         pass
 
 
-def start_registry():
-    server = ThreadingHTTPServer((HOST, 0), RegistryHandler)
-    server.schemas = {}
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://{HOST}:{server.server_port}"
+def start_registry(certificate):
+    """The URL of a plain one, and the port of one with the same schemas, HTTPS and a login."""
+    schemas, servers = {}, [ThreadingHTTPServer((HOST, 0), RegistryHandler) for _ in range(2)]
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*certificate)
+    servers[1].socket = context.wrap_socket(servers[1].socket, server_side=True)
+    for server, login in zip(
+        servers, (None, "Basic " + base64.b64encode(b"me:registry-s3cret").decode()), strict=True
+    ):
+        server.schemas, server.login = schemas, login
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://{HOST}:{servers[0].server_port}", servers[1].server_port
 
 
 def order_class(folder):

@@ -60,6 +60,26 @@ def check(name, kafka, store, group, theirs):
     expect("their job takes over again with no gap", output_of(theirs), 30, 40)
 
 
+def check_checkpoint(kafka, folder):
+    kafka.create_topics({"orders": 2})
+    producer, query = (
+        Producer(kafka.config),
+        [*spark_command(folder, "StreamingQuery"), kafka.address, "orders"],
+    )
+    offsets = [CLI, "offsets", "-b", kafka.address, "--store", f"checkpoint://{folder}/first"]
+    for batch in range(3):
+        for number in range(20):
+            producer.produce("orders", b"x", partition=number % 2)
+        producer.flush()
+        if batch < 2:
+            output_of([*query, folder / "first", "earliest"])
+    rows = [json.loads(line) for line in output_of([*offsets, "--format=json"])]
+    assert [(row["offset"], row["lag"]) for row in rows] == [(20, 10)] * 2, rows
+    read = output_of([*query, folder / "second", *output_of([*offsets, "--format=spark"])])
+    assert sorted(read) == [f"{partition} {offset}" for partition in (0, 1) for offset in range(20, 30)], read
+    print("checkpoint: Tidemark shows its lag, and a new query starts from the export", flush=True)
+
+
 with Sandbox() as sandbox:
     sandbox.isolate_settings()
     kafka = Kafka(sandbox)
@@ -76,3 +96,4 @@ with Sandbox() as sandbox:
             [*spark, redis, "mysql_offset", "spark_redis"],
         )
         check("spark_kafka", kafka, "kafka", "spark", [*spark, "kafka", "spark", "spark_kafka"])
+        check_checkpoint(kafka, sandbox.folder("checkpoints"))

@@ -1,7 +1,8 @@
-"""Apache Kafka in KRaft mode. Broker 1 is also the controller, so faults go to the others."""
+"""Apache Kafka. In KRaft mode, broker 1 is also the controller, so faults go to the others."""
 
 import base64
 import contextlib
+import os
 import subprocess
 import uuid
 
@@ -10,35 +11,46 @@ from confluent_kafka.admin import AdminClient, NewTopic
 
 from servers.process import HOST, ROOT, Server, free_port, java, wait_until
 from servers.relay import Relay
+from servers.stores import ZooKeeper
 
-CLASSPATH = ["-cp", str(ROOT / ".deps/kafka/*"), "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"]
-SCRAM_USER, SCRAM_PASSWORD = "tidemark", "scram-s3cret"
+# The oldest that is supported; it needs ZooKeeper. TIDEMARK_KAFKA=2.8 runs a suite against it.
+OLDEST = "2.8"
+# 4.3 and 4.4.0 can drop a transaction's markers when a broker restarts (KAFKA-20734), and it then hangs.
+SAFE_TO_KILL = "4.2"
+VERSION = os.environ.get("TIDEMARK_KAFKA")
+
+
+def classpath(version=None):
+    jars = ROOT / ".deps" / (f"kafka-{version}" if version else "kafka")
+    return ["-cp", f"{jars}/*", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn"]
 
 
 def apache_tool(name):
-    return java(*CLASSPATH, f"org.apache.kafka.tools.{name}", quick=False)
+    return java(*classpath(), f"org.apache.kafka.tools.{name}", quick=False)
 
 
 CONSUMER_GROUPS = apache_tool("consumer.group.ConsumerGroupCommand")
 
 
 class Kafka:
-    def __init__(self, sandbox, brokers=1, secure=False, relay_delay=None, quick=True):
-        self.brokers = {}
-        self.secure_address = self.relay = None
+    def __init__(self, sandbox, brokers=1, relay_delay=None, quick=True, version=VERSION, **extras):
+        """`extras` are more `listeners` as {name: (protocol, host)}, `settings`, `java_flags` and `format_flags`."""
+        self.brokers, self.listeners, self.relay = {}, {}, None
         cluster_id = base64.urlsafe_b64encode(b"\0" + uuid.uuid4().bytes[1:]).decode().rstrip("=")
-        controller = f"{HOST}:{free_port()}"
+        controller = ZooKeeper(sandbox).address if version == OLDEST else f"{HOST}:{free_port()}"
         for node in range(1, brokers + 1):
-            folder, port = sandbox.folder(f"kafka{node}"), free_port()
-            listeners = {"PLAINTEXT": f"{HOST}:{port}"}
-            advertised = dict(listeners)
+            folder = sandbox.folder(f"kafka{node}")
+            kinds = {"PLAINTEXT": ("PLAINTEXT", HOST)} | extras.get("listeners", {})
+            kinds |= {"RELAYED": ("PLAINTEXT", HOST)} if relay_delay is not None else {}
+            ports = {name: free_port() for name in kinds}
+            listeners = {name: f"{HOST}:{port}" for name, port in ports.items()}
+            self.listeners = {name: f"{host}:{ports[name]}" for name, (_, host) in kinds.items()}
+            if relay_delay is not None:
+                self.relay = Relay(ports["RELAYED"], relay_delay)
+                self.listeners["RELAYED"] = self.relay.address
+            protocols = [f"{name}:{protocol}" for name, (protocol, _) in kinds.items()]
             settings = {
-                "node.id": node,
-                "process.roles": "broker,controller" if node == 1 else "broker",
-                "controller.quorum.voters": f"1@{controller}",
-                "controller.listener.names": "CONTROLLER",
-                "listener.security.protocol.map": "CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,"
-                "RELAYED:PLAINTEXT,SASL_SSL:SASL_SSL",
+                "listener.security.protocol.map": ",".join([*protocols, "CONTROLLER:PLAINTEXT"]),
                 "log.dirs": folder / "data",
                 "offsets.topic.replication.factor": brokers,
                 "offsets.topic.num.partitions": 6,
@@ -53,51 +65,41 @@ class Kafka:
                 # Test records carry fixed timestamps from long ago.
                 "log.retention.ms": -1,
                 "message.max.bytes": 32 << 20,
-            }
-            if node == 1:
-                listeners["CONTROLLER"] = controller
-            if relay_delay is not None:
-                target = free_port()
-                self.relay = Relay(target, relay_delay)
-                listeners["RELAYED"], advertised["RELAYED"] = f"{HOST}:{target}", self.relay.address
-            if secure:
-                secure_port = free_port()
-                self.secure_address = advertised["SASL_SSL"] = f"localhost:{secure_port}"
-                listeners["SASL_SSL"] = f"{HOST}:{secure_port}"
-                settings |= self._scram_over_tls(sandbox, folder)
-            for name, table in (("listeners", listeners), ("advertised.listeners", advertised)):
+            } | extras.get("settings", {})
+            if version == OLDEST:
+                settings |= {
+                    "broker.id": node,
+                    "zookeeper.connect": controller,
+                    "zookeeper.session.timeout.ms": 6000,
+                }
+            else:
+                settings |= {
+                    "node.id": node,
+                    "process.roles": "broker,controller" if node == 1 else "broker",
+                    "controller.quorum.voters": f"1@{controller}",
+                    "controller.listener.names": "CONTROLLER",
+                }
+                listeners |= {"CONTROLLER": controller} if node == 1 else {}
+            for name, table in (("listeners", listeners), ("advertised.listeners", self.listeners)):
                 settings[name] = ",".join(f"{kind}://{address}" for kind, address in table.items())
             config = folder / "server.properties"
             config.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
-            scram = ["--add-scram", f"SCRAM-SHA-512=[name={SCRAM_USER},password={SCRAM_PASSWORD}]"]
-            subprocess.run(
-                java(*CLASSPATH, "kafka.tools.StorageTool", "format", "-t", cluster_id, "-c", config)
-                + (scram if secure else []),
-                check=True,
-                stdout=subprocess.DEVNULL,
-            )
-            heap = "-Xmx1g" if quick else "-Xmx4g"
-            command = java(heap, *CLASSPATH, "kafka.Kafka", str(config), quick=quick)
-            self.brokers[node] = sandbox.launch(Server(folder, command, port))
+            flags = [*classpath(version), *extras.get("java_flags", [])]
+            if version != OLDEST:
+                formatting = ["format", "-t", cluster_id, "-c", config, *extras.get("format_flags", [])]
+                subprocess.run(
+                    java(*flags, "kafka.tools.StorageTool", *formatting),
+                    check=True,
+                    stdout=subprocess.DEVNULL,
+                )
+            command = java("-Xmx1g" if quick else "-Xmx4g", *flags, "kafka.Kafka", str(config), quick=quick)
+            self.brokers[node] = sandbox.launch(Server(folder, command, ports["PLAINTEXT"]))
         self.address = ",".join(broker.address for broker in self.brokers.values())
         for broker in self.brokers.values():
             broker.wait_ready()
         self.config = {"bootstrap.servers": self.address, "log_level": 0}
         self.admin = AdminClient(self.config)
         wait_until(self._coordinates, "the group coordinator")
-
-    @staticmethod
-    def _scram_over_tls(sandbox, folder):
-        certificate, key = sandbox.certificate()
-        keystore = folder / "keystore.pem"
-        keystore.write_text(key.read_text() + certificate.read_text())
-        return {
-            "ssl.keystore.type": "PEM",
-            "ssl.keystore.location": keystore,
-            "sasl.enabled.mechanisms": "SCRAM-SHA-512",
-            "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config": "org.apache.kafka.common."
-            "security.scram.ScramLoginModule required;",
-        }
 
     def _coordinates(self):
         with contextlib.closing(self.consumer("warm-up")) as consumer, contextlib.suppress(KafkaException):

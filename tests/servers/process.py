@@ -106,8 +106,17 @@ class Sandbox(contextlib.ExitStack):
         return Path(tempfile.mkdtemp(prefix=name + "-", dir=self.root))
 
     def isolate_settings(self):
-        """Keeps Tidemark's profiles and journal, in this process's children, away from the user's."""
+        """Keeps Tidemark's profiles, journal and keychain, in this process's children, away from the user's."""
+        os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
         os.environ |= {f"XDG_{kind}_HOME": str(self.folder(kind)) for kind in ("CONFIG", "DATA")}
+
+    def hand_over(self, folder):
+        """For a server that refuses to run as root: gives it its folder, and the start of its command."""
+        if os.geteuid() != 0:
+            return []
+        self.root.chmod(0o711)
+        subprocess.run(["chown", "-R", "65534:65534", folder], check=True)
+        return [*DIES_WITH_PARENT, "--reuid=65534", "--regid=65534", "--clear-groups"]
 
     def launch(self, server):
         self.callback(server.kill)
@@ -115,12 +124,12 @@ class Sandbox(contextlib.ExitStack):
         return server
 
     def certificate(self):
-        """A self-signed certificate for `localhost` only, so that 127.0.0.1 fails the name check."""
+        """A self-signed certificate for two names, so that 127.0.0.1 fails the name check."""
         certificate, key = self.root / "cert.pem", self.root / "key.pem"
         if not certificate.exists():
             subprocess.run(
                 ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2"]
-                + ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+                + ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost,DNS:inside.invalid"]
                 + ["-keyout", key, "-out", certificate],
                 check=True,
                 capture_output=True,

@@ -28,5 +28,8 @@ QString zkStore(const QString& rest = {});
 } // namespace tidemark::test
 
 #define VERIFY_STATUS(run, expected)                                                                         \
-    QVERIFY2((run).status == (expected),                                                                     \
-             qPrintable(QString("status %1: %2").arg((run).status).arg((run).err)))
+    do {                                                                                                     \
+        const auto& ran = (run);                                                                             \
+        QVERIFY2(ran.status == (expected),                                                                   \
+                 qPrintable(QString("status %1: %2").arg(ran.status).arg(ran.err)));                         \
+    } while (false)

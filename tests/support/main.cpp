@@ -69,6 +69,7 @@ int main(int argc, char** argv)
     qputenv("XDG_CONFIG_HOME", test::scratchPath("config").toUtf8());
     qputenv("XDG_DATA_HOME", test::scratchPath("data").toUtf8());
     qputenv("XDG_RUNTIME_DIR", test::scratchPath({}).toUtf8());
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:"); // not the developer's keychain
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     qputenv("RC_PARAMS", "seed=20240501 max_success=300");

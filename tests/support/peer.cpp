@@ -58,9 +58,15 @@ void commit(const QString& group, const QString& topic, const QJsonArray& offset
     peer("commit", {{"group", group}, {"topic", topic}, {"offsets", offsets}});
 }
 
-QString redisCli(const QStringList& arguments)
+QJsonValue ask(const QString& server, const QString& name, const QJsonArray& arguments)
 {
-    return peer("redis_cli", {{"arguments", QJsonArray::fromStringList(arguments)}}).toString();
+    return peer("ask", {{"server", server}, {"name", name}, {"arguments", arguments}});
+}
+
+QString redisCli(const QStringList& arguments, const QString& server)
+{
+    return peer("redis_cli", {{"arguments", QJsonArray::fromStringList(arguments)}, {"server", server}})
+        .toString();
 }
 
 void zkSet(const QJsonObject& nodes)

@@ -15,7 +15,9 @@ void control(const QJsonValue& server, const QString& action);
 void createTopic(const QString& topic, int partitions, int records, QJsonObject options = {});
 /// `offsets` is indexed by partition; null skips one.
 void commit(const QString& group, const QString& topic, const QJsonArray& offsets);
-QString redisCli(const QStringList& arguments);
+QString redisCli(const QStringList& arguments, const QString& server = "redis");
+/// A server's attribute, or what one of its methods returns.
+QJsonValue ask(const QString& server, const QString& name, const QJsonArray& arguments = {});
 void zkSet(const QJsonObject& nodes);
 
 /// Compact JSON, which makes for readable comparisons.

@@ -181,7 +181,7 @@ private slots:
         window.type("password", "wrong");
         window.click("testButton");
         QTRY_VERIFY(window.text("storeStatus").contains("password is wrong"));
-        VERIFY_CONTAINS(window.text("kafkaStatus"), "Connected: 1 broker");
+        VERIFY_CONTAINS(window.text("kafkaStatus"), "1 broker can be reached");
 
         peer("redis_cli", {{"server", "secure_redis"},
                            {"arguments", QJsonArray{"MSET", "orders#0", "1", "orders#1", "2"}}});
@@ -197,7 +197,12 @@ private slots:
 
         window.trigger("disconnect");
         window.click("openProfile");
-        QTRY_VERIFY(window.text("placeholderDetail").contains("needs a password"));
+        // There is no keychain, so it asks.
+        QTRY_VERIFY(window.findChild<QLineEdit*>("secret"));
+        window.type("secret", password);
+        window.click("unlockButton");
+        QTRY_VERIFY(window.findChild<ui::OffsetsView*>() && lags(window).startsWith("(no group) 3,997"));
+        QTRY_VERIFY(window.banners().contains("no keychain"));
     }
 };
 

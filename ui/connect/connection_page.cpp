@@ -6,6 +6,9 @@
 #include "ui/connect/kafka_form.h"
 #include "ui/connect/store_form.h"
 
+#include "core/access/jump_host.h"
+#include "core/settings/secrets.h"
+#include "ui/common/files.h"
 #include <QMenu>
 #include <QScrollArea>
 #include <QTimer>
@@ -18,9 +21,13 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
 {
     auto* add = button(tr("Add a store"), "addStore", "menu");
     auto* kinds = new QMenu(add);
-    for (const auto* text : {"kafka", "redis://localhost:6379", "zk://localhost:2181"}) {
+    for (const auto* text :
+         {"kafka", "redis://localhost:6379", "zk://localhost:2181",
+          "postgresql://localhost:5432/postgres?table=offsets", "mysql://localhost:3306/mysql?table=offsets",
+          "sqlite:///offsets.db?table=offsets", "checkpoint:///checkpoint"}) {
         const auto spec = *StoreSpec::parse(text);
-        addCommand(kinds, qPrintable("add" + qt(nameOf(spec.kind))), qt(nameOf(spec.kind)), {}, [this, spec] {
+        const auto title = spec.kind == StoreKind::Checkpoint ? tr("Spark checkpoint") : qt(spec.product());
+        addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {}, [this, spec] {
             auto* store = addStore(spec);
             QTimer::singleShot(50ms, store,
                                [this, store] { findChild<QScrollArea*>()->ensureWidgetVisible(store); });
@@ -30,10 +37,15 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
     for (const auto& spec : profile.stores)
         addStore(spec);
 
+    auto* importing = addCommand(this, "importProperties", tr("Import client.properties…"), {}, [this] {
+        askWhatToOpen(this, tr("Client properties"),
+                      [this](const QString& path) { m_kafka->importProperties(path); });
+    });
     auto* content = new QWidget;
     content->setMaximumWidth(space(96));
     content->setLayout(column(
-        {heading(profile.kafka.bootstrap.empty() ? tr("New connection") : tr("Edit connection"), 1.5),
+        {row({heading(profile.kafka.bootstrap.empty() ? tr("New connection") : tr("Edit connection"), 1.5),
+              stretch, button(importing)}),
          m_kafka, row({heading(tr("Where the offsets are kept")), stretch, add}), m_storeList, stretch},
         2.5, 1.6));
 
@@ -50,19 +62,19 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
                       frame("footer", row({stretch, {buttons, 100}, stretch}, 1.2))},
                      0, 0));
     setFocusProxy(m_kafka);
-    if (const auto settings = profile.kafkaWithSecrets(); !settings)
-        m_banners->announce({Tone::Accent, tr("Passwords are never saved. Type Kafka's to connect.")});
 }
 
 ConnectionPage::~ConnectionPage()
 {
-    releaseInBackground(std::move(m_cluster));
+    releaseInBackground(std::move(m_jump));
 }
 
 StoreForm* ConnectionPage::addStore(const StoreSpec& spec)
 {
-    auto* store = m_stores.emplace_back(new StoreForm(spec, m_timeout, [this] { return cluster(); }));
+    auto* store = m_stores.emplace_back(new StoreForm(spec, m_timeout, [this] { return kafkaOnly(); }));
     m_storeList->addWidget(store);
+    connect(store, &StoreForm::addRequested, this,
+            [this](const StoreSpec& found) { addStore(found)->preview(); });
     connect(store, &StoreForm::removeRequested, this, [this, store] {
         std::erase(m_stores, store);
         store->deleteLater();
@@ -81,52 +93,50 @@ Result<Profile> ConnectionPage::profile() const
     }
     if (profile.stores.empty())
         return fail(Error::Kind::Usage, "Add at least one store");
-    TRY(profile.kafkaWithSecrets());
     return profile;
 }
 
-Result<std::shared_ptr<Cluster>> ConnectionPage::cluster()
+Result<Profile> ConnectionPage::kafkaOnly()
 {
-    const auto settings = TRY(TRY(m_kafka->profile()).kafkaWithSecrets());
-    if (!m_cluster || m_cluster->settings() != settings)
-        releaseInBackground(std::exchange(m_cluster, std::make_shared<Cluster>(settings)));
-    return m_cluster;
+    auto profile = TRY(m_kafka->profile());
+    profile.stores.clear();
+    releaseInBackground(std::exchange(m_jump, JumpHost::named(profile.kafka.jumpHost)));
+    return profile;
 }
 
 void ConnectionPage::test()
 {
-    const auto cluster = this->cluster();
-    if (!cluster)
-        return m_kafka->showStatus(qt(cluster.error().message), Tone::Bad);
     m_kafka->showStatus(tr("Connecting…"), Tone::Muted);
-    m_testing.start(
-        [cluster = *cluster, timeout = m_timeout](const std::stop_token& stop) {
-            return ClusterView(*cluster, {timeout, stop}).facts();
-        },
-        [this](const Result<std::shared_ptr<const ClusterFacts>>& facts) {
-            if (!facts)
-                return m_kafka->showStatus(qt(facts.error().message), Tone::Bad);
-            m_kafka->showStatus(tr("Connected: %1, %2.")
-                                    .arg(qt(counted(std::ssize((*facts)->brokers), "broker")),
-                                         qt(counted(std::ssize((*facts)->topics), "topic"))),
-                                Tone::Good);
-            for (auto* store : m_stores)
-                store->preview();
-        });
+    const auto run = [profile = kafkaOnly(),
+                      timeout = m_timeout](const std::stop_token& stop) -> Result<std::vector<Finding>> {
+        return diagnose(TRY(Connection::open(TRY(profile), {timeout, stop})));
+    };
+    m_testing.start(run, [this](const Result<std::vector<Finding>>& findings) {
+        if (!findings)
+            return m_kafka->showStatus(sentence(findings.error().message), Tone::Bad);
+        m_kafka->showFindings(*findings);
+        for (auto* store : std::ranges::count(*findings, "permission", &Finding::step) > 0
+                               ? m_stores
+                               : std::vector<StoreForm*>())
+            store->preview();
+    });
 }
 
 void ConnectionPage::save()
 {
     if (m_saving.running())
         return;
-    const auto store = [profile = profile(),
-                        formerName = m_formerName](const std::stop_token&) -> Result<Profile> {
+    using Saved = Result<std::pair<Profile, Result<>>>;
+    const auto store = [profile = profile(), formerName = m_formerName](const std::stop_token&) -> Saved {
+        const auto former = loadProfile(formerName);
         TRY(saveProfile(TRY(profile), formerName));
-        return profile;
+        if (former && former->name != profile->name)
+            forgetSecrets(*former);
+        return std::pair(*profile, keepSecrets(*profile));
     };
-    m_saving.start(store, [this](const Result<Profile>& saved) {
+    m_saving.start(store, [this](const Saved& saved) {
         if (saved)
-            emit accepted(*saved);
+            emit accepted(saved->first, saved->second ? QString() : qt(saved->second.error().message));
         else
             m_banners->announce({Tone::Bad, qt(saved.error().message)});
     });

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/kafka/cluster.h"
 #include "core/settings/profile.h"
 #include "ui/common/job.h"
 
@@ -23,13 +22,13 @@ public:
 
 signals:
     /// The profile has been saved. This copy still holds the passwords that were typed.
-    void accepted(const tidemark::Profile& profile);
+    void accepted(const tidemark::Profile& profile, const QString& warning);
     void rejected();
 
 private:
     StoreForm* addStore(const StoreSpec& spec);
     Result<Profile> profile() const;
-    Result<std::shared_ptr<Cluster>> cluster();
+    Result<Profile> kafkaOnly();
     void test();
     void save();
 
@@ -39,7 +38,7 @@ private:
     QBoxLayout* m_storeList;
     std::vector<StoreForm*> m_stores;
     Banners* m_banners;
-    std::shared_ptr<Cluster> m_cluster;
+    std::shared_ptr<JumpHost> m_jump; ///< Held, so that each test need not log in again.
     Job m_testing;
     Job m_saving;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/settings/profile.h"
+#include "core/diagnosis/diagnosis.h"
 #include "ui/common/theme.h"
 
 #include <QFrame>
@@ -21,26 +21,38 @@ public:
 
     /// The profile that was given, with what the fields now say.
     Result<Profile> profile() const;
+    void importProperties(const QString& path);
     void showStatus(const QString& text, Tone tone);
+    void showFindings(std::span<const Finding> findings);
 
 private:
+    /// A row that only some kinds of security need. Its fields' properties count only then.
+    struct Row {
+        QLayout* layout;
+        std::function<bool()> applies;
+    };
+
+    QLineEdit* propertyField(const char* property, const char* objectName, const QString& placeholder);
+    void addSecurityRows();
+    void load(const Profile& profile);
     void showRelevantRows();
 
     Profile m_original;
     QFormLayout* m_form;
     QLineEdit* m_name;
     QLineEdit* m_bootstrap;
+    QLineEdit* m_jumpHost;
     QComboBox* m_safety;
     QComboBox* m_protocol;
     QComboBox* m_mechanism;
-    QLineEdit* m_user;
-    QLineEdit* m_password;
     QLineEdit* m_passwordEnv;
-    QLayout* m_login;
-    QLineEdit* m_caFile;
+    QLineEdit* m_tokenCommand;
     QLineEdit* m_registry;
+    QLineEdit* m_registryCa;
     QPlainTextEdit* m_properties;
-    Properties m_hiddenSecrets; ///< Secret properties that have no field: kept, never shown.
+    ByName<QLineEdit*> m_propertyFields;
+    std::vector<Row> m_rows;
+    Properties m_unshown; ///< Secrets and certificates that have no field.
     QLabel* m_status;
 };
 

@@ -1,49 +1,49 @@
 #pragma once
 
-#include "core/kafka/cluster.h"
-#include "core/stores/store_spec.h"
+#include "core/settings/connection.h"
 #include "ui/common/job.h"
 
 #include <QFrame>
 #include <QTimer>
 
-class QCheckBox;
-class QFormLayout;
 class QLabel;
 class QLineEdit;
 
 namespace tidemark::ui {
+
+class DiscoveryPanel;
+class StoreFields;
 
 /// One store of a connection: fields and the store string, each following the other, and a preview
 /// of what they match.
 class StoreForm : public QFrame {
     Q_OBJECT
 public:
-    /// `cluster` gives the brokers that names are split against.
-    StoreForm(const StoreSpec& spec, Millis timeout,
-              std::function<Result<std::shared_ptr<Cluster>>()> cluster);
+    /// `kafka` gives the cluster that names are split against.
+    StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result<Profile>()> kafka);
 
     Result<StoreSpec> spec() const;
     void preview();
 
 signals:
     void removeRequested();
+    /// Discovery found a further layout that the user wants.
+    void addRequested(const tidemark::StoreSpec& spec);
 
 private:
-    QLayout* buildFields();
-    void fillFields(const StoreSpec& spec);
+    Result<StoreSpec> withTypedPassword(Result<StoreSpec> parsed) const;
     void composeText();
-    void adoptText();
+    void adopt(const StoreSpec& spec);
     bool validate();
+    void discover();
 
     StoreKind m_kind;
     Millis m_timeout;
-    std::function<Result<std::shared_ptr<Cluster>>()> m_cluster;
-    std::map<std::string, QLineEdit*, std::less<>> m_fields;
-    QCheckBox* m_tls;
-    QCheckBox* m_storesLast;
+    std::function<Result<Profile>()> m_kafka;
+    StoreFields* m_fields;
     QLineEdit* m_text;
     QLabel* m_status;
+    DiscoveryPanel* m_discovery;
     QTimer m_typingPause;
     Job m_previewing;
 };

@@ -90,6 +90,10 @@ void EditForm::buildCopy()
     m_store->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_group = lineEdit("toGroup", tr("The group to write"));
     m_group->setText(qt(m_request.scopes.front().group.value_or("")));
+    auto& stores = m_profiles.front().stores;
+    if (const auto& wanted = std::get<CopyRequest>(m_request.action).toStore;
+        wanted && std::ranges::count(stores, wanted->text, &StoreSpec::text) == 0)
+        stores.push_back(*wanted);
     fillStores();
     setLayout(row({label(tr("To")), m_cluster, m_store, label(tr("as")), {m_group, 1}}));
     setFocusProxy(m_group);
@@ -101,6 +105,7 @@ void EditForm::buildCopy()
 void EditForm::fillStores()
 {
     auto& stores = m_profiles[m_cluster->currentIndex()].stores;
+    std::erase_if(stores, [](const StoreSpec& store) { return !store.requireWritable(); });
     if (std::ranges::count(stores, StoreKind::Kafka, &StoreSpec::kind) == 0)
         stores.emplace_back();
     const auto names = shortStoreNames(stores);
@@ -109,7 +114,9 @@ void EditForm::fillStores()
         m_store->clear();
         for (const auto& store : stores)
             m_store->addItem(qt(names.at(store.text)), qt(store.text));
-        m_store->setCurrentIndex(std::max(0, m_store->findData(qt(m_request.store.text))));
+        m_store->setCurrentIndex(std::max(
+            0, m_store->findData(
+                   qt(std::get<CopyRequest>(m_request.action).toStore.value_or(m_request.store).text))));
     }
     emit changed();
 }

@@ -69,13 +69,11 @@ static Facts factsOf(const RowPath& path, const Verdict& verdict)
     if (path.row && path.row->partition && store.kind != StoreKind::Kafka) {
         const auto place =
             openStore(store)->locate({path.group->name, path.topic->name, *path.row->partition});
-        facts.emplace_back(store.kind == StoreKind::Redis ? QObject::tr("Key") : QObject::tr("Node"),
-                           qt(place.value_or("")));
+        facts.emplace_back(QObject::tr("Kept in"), qt(place.value_or("")));
         facts.emplace_back(QObject::tr("Value"), qt(printable(path.row->stored.bytes.substr(0, 500))));
     } else if (store.kind != StoreKind::Kafka) {
         const Names names{path.group->name, path.topic ? path.topic->name : std::string_view()};
-        facts.emplace_back(QObject::tr("Layout"), qt(printable(store.layout.key.render(names) + " " +
-                                                               store.layout.field.render(names))));
+        facts.emplace_back(QObject::tr("Layout"), qt(printable(store.pattern(names))));
     }
     if (const auto& membership = path.group->membership) {
         facts.emplace_back(

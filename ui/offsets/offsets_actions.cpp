@@ -9,6 +9,8 @@
 
 #include <QApplication>
 
+#include "ui/offsets/compare_dialog.h"
+#include <QClipboard>
 #include <ranges>
 
 namespace tidemark::ui {
@@ -39,7 +41,13 @@ OffsetsActions::OffsetsActions(Session& session, OffsetsView& view, QWidget& pag
             EditDialog::launch(m_session, {SavedPlanRequest{path.toStdString()}}, &m_page);
         });
     });
-    m_others = {m_type, m_fill, m_copy, m_delete, m_mirror, saved};
+    m_compare = addCommand(&view, "compare", tr("Compare with another store or group…"), {}, [this] {
+        const auto& path = m_view.offsets()->pathOf(*m_view.currentNode());
+        (new CompareDialog(m_session, path.snapshot->store, path.group->name, &m_page))->open();
+    });
+    m_forSpark = addCommand(&view, "copyForSpark", tr("Copy as Spark's startingOffsets"), {},
+                            [this] { copyForSpark(); });
+    m_others = {m_type, m_fill, m_copy, m_delete, m_compare, m_forSpark, m_mirror, saved};
 
     connect(&view, &OutlineView::selectionUpdated, this, &OffsetsActions::enableForSelection);
     connect(&view, &QTableView::doubleClicked, this, [this](const QModelIndex& index) {
@@ -55,10 +63,14 @@ void OffsetsActions::enableForSelection()
     const auto path = node ? m_view.offsets()->pathOf(*node) : RowPath();
     const auto ranges = m_view.selectionModel()->selection();
     const bool single = node && ranges.size() == 1 && ranges.first().height() == 1;
-    for (auto* action : {m_reset, m_fill, m_copy, m_delete})
+    const bool writable = !node || path.snapshot->store.requireWritable();
+    for (auto* action : {m_reset, m_fill, m_delete})
+        action->setEnabled(!ranges.isEmpty() && writable);
+    for (auto* action : {m_copy, m_forSpark})
         action->setEnabled(!ranges.isEmpty());
+    m_compare->setEnabled(single);
     for (auto* action : {m_skip, m_type})
-        action->setEnabled(single && path.row && path.row->partition);
+        action->setEnabled(single && writable && path.row && path.row->partition);
     m_records->setEnabled(single && !path.group->topics.empty());
     m_mirror->setEnabled(single && !path.group->name.empty());
     m_mirror->setChecked(single && m_session.profile().mirrors.contains(path.group->name));
@@ -109,6 +121,17 @@ void OffsetsActions::launch(decltype(EditRequest::action) action)
         return emit noticed({Tone::Warning, qt(request.error().message)});
     request->action = std::move(action);
     EditDialog::launch(m_session, *request, &m_page);
+}
+
+void OffsetsActions::copyForSpark()
+{
+    const auto json = sparkStartingOffsets(m_view.offsets()->partitionsUnder(m_view.selectedNodes()));
+    if (json)
+        QApplication::clipboard()->setText(qt(*json).trimmed());
+    emit noticed(
+        json ? Notice{Tone::Good,
+                      tr("Copied. Spark uses startingOffsets only for a query with no checkpoint yet.")}
+             : Notice{Tone::Warning, sentence(json.error().message)});
 }
 
 void OffsetsActions::showRecords()

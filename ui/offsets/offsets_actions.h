@@ -35,6 +35,7 @@ private:
     void enableForSelection();
     Result<EditRequest> selection() const;
     void launch(decltype(EditRequest::action) action);
+    void copyForSpark();
     void showRecords();
     void typeOffset();
     void toggleMirror();
@@ -42,7 +43,8 @@ private:
     Session& m_session;
     OffsetsView& m_view;
     QWidget& m_page;
-    QAction *m_records, *m_reset, *m_skip, *m_type, *m_fill, *m_copy, *m_delete, *m_mirror;
+    QAction *m_records, *m_reset, *m_skip, *m_type, *m_fill, *m_copy, *m_delete, *m_compare, *m_forSpark,
+        *m_mirror;
     QList<QAction*> m_others;
     Job m_saving;
 };

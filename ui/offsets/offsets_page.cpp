@@ -12,6 +12,8 @@
 #include "ui/session/refresh_control.h"
 #include "ui/session/session.h"
 
+#include "core/discovery/discovery.h"
+#include "ui/edit/edit_dialog.h"
 #include <QCheckBox>
 #include <QMenu>
 
@@ -40,6 +42,8 @@ OffsetsPage::OffsetsPage(Session& session)
     connect(&session, &Session::snapshotsChanged, this, &OffsetsPage::rebuild);
     connect(&session, &Session::editOverwritten, this,
             [this](const QString& text) { m_banners->setNotices(text, {{Tone::Bad, text}}); });
+    connect(&session, &Session::noticed, this,
+            [this](const QString& text) { m_banners->announce({Tone::Warning, text}); });
     connect(m_actions, &OffsetsActions::recordsRequested, this, &OffsetsPage::recordsRequested);
     connect(m_actions, &OffsetsActions::noticed, m_banners, &Banners::announce);
     connect(m_filter, &QLineEdit::textChanged, this, &OffsetsPage::rebuild);
@@ -136,6 +140,14 @@ void OffsetsPage::showTroubles()
     for (const auto& snapshot : snapshots) {
         for (const auto& note : snapshot->reading.notes)
             notices.push_back({Tone::Accent, qt(snapshot->store.place() + ": " + note)});
+        const auto doubled = doubledKeyIn(snapshot->store);
+        for (const auto& group : snapshot->reading.groups | std::views::take(doubled ? 3 : 0)) {
+            const EditRequest copy{CopyRequest{doubled->readByJob}, snapshot->store, {{group.name}}};
+            notices.push_back(
+                {Tone::Warning,
+                 qt(printable(group.name) + (group.name.empty() ? "" : ": ") + doubled->explanation),
+                 tr("Copy to that key…"), [this, copy] { EditDialog::launch(m_session, copy, this); }});
+        }
     }
     m_banners->setNotices("stores", std::move(notices));
 }
@@ -175,8 +187,8 @@ void OffsetsPage::showPlaceholder()
         m_placeholder->showMessage(tr("Reading offsets…"), qt(m_session.profile().kafka.bootstrap));
     else
         m_placeholder->showMessage(tr("No offsets yet"),
-                                   tr("No consumer has stored one here. If yours keep their offsets in Redis "
-                                      "or ZooKeeper, add that store."),
+                                   tr("No consumer has stored one here. If yours keep their offsets in "
+                                      "Redis, ZooKeeper, SQL or a Spark checkpoint, add that store."),
                                    tr("Add a store"), editConnection);
     m_detail->setVisible(offsets && !offsets->nodes().empty());
 }

@@ -65,7 +65,7 @@ RecordFeed::Ending RecordFeed::read(const Connection& connection, bool consented
     };
     Ending ending;
     const auto attempt = [&]() -> Result<ScanResult> {
-        const auto filter = TRY(Filter::compile(m_query, connection.wait.timeout));
+        const auto filter = TRY(Filter::compile(m_query, connection));
         const auto plan = TRY(planRead(m_query.span, connection));
         update([&] { m_planned = {filter, plan}; });
         if (m_query.search.narrows() && plan.offsets() > offsetsWorthAnEstimate) {

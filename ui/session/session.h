@@ -57,6 +57,8 @@ signals:
     void snapshotsChanged();
     /// Sent once for each sign that a job wrote over a recent edit.
     void editOverwritten(const QString& sentence);
+    /// Something about the connection that the user should know.
+    void noticed(const QString& sentence);
 
 private:
     struct Source {

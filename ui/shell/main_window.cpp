@@ -7,6 +7,8 @@
 #include "ui/session/session.h"
 #include "ui/shell/workspace.h"
 
+#include "core/settings/secrets.h"
+#include "ui/connect/secrets_page.h"
 #include <QActionGroup>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -105,14 +107,42 @@ void MainWindow::showStart()
     showOnly(start);
 }
 
+void MainWindow::withSecrets(const Profile& profile, const std::function<void(const Profile&)>& next)
+{
+    m_unlocking.cancel();
+    if (missingSecrets(profile).empty())
+        return next(profile);
+    m_unlocking.start([profile](const std::stop_token&) { return withStoredSecrets(profile); }, next);
+}
+
 void MainWindow::open(const Profile& profile)
 {
-    auto connection = Connection::open(profile, {m_timeout});
-    if (!connection)
-        return edit(profile);
+    withSecrets(profile, [this](const Profile& known) {
+        missingSecrets(known).empty() ? showWorkspace(known) : askForSecrets(known);
+    });
+}
+
+void MainWindow::askForSecrets(const Profile& profile)
+{
+    auto* page = new SecretsPage(profile);
+    connect(page, &SecretsPage::accepted, this, [this](const Profile& unlocked, bool remember) {
+        showWorkspace(unlocked);
+        if (remember)
+            m_unlocking.start(
+                [unlocked](const std::stop_token&) { return keepSecrets(unlocked); },
+                [this](const Result<>& kept) { warn(kept ? QString() : qt(kept.error().message)); });
+    });
+    connect(page, &SecretsPage::editRequested, this, [this, profile] { edit(profile); });
+    connect(page, &SecretsPage::rejected, this, &MainWindow::goBack);
+    showOnly(page);
+}
+
+void MainWindow::showWorkspace(const Profile& profile)
+{
+    auto connection = Connection::open(profile, {m_timeout}).value();
     if (profile.stores.empty())
-        connection->profile.stores.emplace_back();
-    m_workspace = new Workspace(*connection, m_connectionMenu);
+        connection.profile.stores.emplace_back();
+    m_workspace = new Workspace(connection, m_connectionMenu);
     connect(m_workspace, &Workspace::editConnectionRequested, this,
             [this] { edit(m_workspace->session().profile()); });
     setWindowTitle(qt(profile.title()) + " – Tidemark");
@@ -121,11 +151,26 @@ void MainWindow::open(const Profile& profile)
 
 void MainWindow::edit(const Profile& profile)
 {
-    auto* page = new ConnectionPage(profile, m_timeout);
-    connect(page, &ConnectionPage::accepted, this, &MainWindow::open);
-    connect(page, &ConnectionPage::rejected, this,
-            [this] { m_workspace ? showOnly(m_workspace) : showStart(); });
-    showOnly(page);
+    withSecrets(profile, [this](const Profile& known) {
+        auto* page = new ConnectionPage(known, m_timeout);
+        connect(page, &ConnectionPage::accepted, this, [this](const Profile& saved, const QString& warning) {
+            open(saved);
+            warn(warning);
+        });
+        connect(page, &ConnectionPage::rejected, this, &MainWindow::goBack);
+        showOnly(page);
+    });
+}
+
+void MainWindow::warn(const QString& text)
+{
+    if (m_workspace && !text.isEmpty())
+        emit m_workspace->session().noticed(text);
+}
+
+void MainWindow::goBack()
+{
+    m_workspace ? showOnly(m_workspace) : showStart();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -3,6 +3,7 @@
 #include "core/model/wait.h"
 #include "core/settings/profile.h"
 
+#include "ui/common/job.h"
 #include <QMainWindow>
 #include <QPointer>
 
@@ -29,8 +30,15 @@ private:
     void buildMenus();
     void fillConnectionMenu();
     void showOnly(QWidget* page);
+    /// Goes on at once if the profile lacks none.
+    void withSecrets(const Profile& profile, const std::function<void(const Profile&)>& next);
+    void askForSecrets(const Profile& profile);
+    void showWorkspace(const Profile& profile);
+    void warn(const QString& text);
+    void goBack();
 
     Millis m_timeout;
+    Job m_unlocking;
     QStackedWidget* m_stack;
     QMenu* m_connectionMenu = nullptr;
     QPointer<Workspace> m_workspace;

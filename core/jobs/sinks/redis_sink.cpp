@@ -7,21 +7,17 @@ namespace {
 
 class RedisSink final : public Sink {
 public:
-    RedisSink(const SinkSpec& spec, const Expressions& by, Ledger& ledger)
-        : m_ledger(ledger), m_own(spec.redis), m_by(Evaluator::create(by)),
+    RedisSink(const SinkSpec& spec, const Expressions& by, Ledger& ledger, RedisStore* shared)
+        : m_ledger(ledger), m_own(spec.server), m_shared(shared), m_by(Evaluator::create(by)),
           m_staged{spec.target, spec.kind == SinkSpec::Kind::RedisCounter}
     {
-        const auto& store = ledger.store().spec();
-        if (store.kind == StoreKind::Redis && store.servers == spec.redis.servers &&
-            store.database == spec.redis.database && !ledger.dryRun())
-            m_shared = static_cast<RedisStore*>(&ledger.store());
     }
 
     bool exactlyOnce() const override { return m_shared != nullptr; }
     std::string condition() const override
     {
         return m_shared ? "one script writes records and offsets; Redis must not evict either"
-                        : "the offsets are not in this Redis database, so " + Sink::condition();
+                        : "the offsets are not in this Redis database and slot, so " + Sink::condition();
     }
 
     void add(const Match& match) override
@@ -77,7 +73,7 @@ public:
 private:
     Ledger& m_ledger;
     RedisStore m_own;
-    RedisStore* m_shared = nullptr;
+    RedisStore* m_shared;
     std::unique_ptr<Evaluator> m_by;
     RedisStaged m_staged;
     std::unordered_map<std::string, std::int64_t> m_counts;
@@ -86,9 +82,23 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Sink>> redisSink(const SinkSpec& spec, Ledger& ledger)
+Result<std::unique_ptr<Sink>> redisSink(const SinkSpec& spec, std::span<const TopicChoice> topics,
+                                        Ledger& ledger)
 {
-    return std::make_unique<RedisSink>(spec, TRY(Expressions::compile("", "by = " + spec.by)), ledger);
+    const auto& store = ledger.store().spec();
+    const bool together =
+        store.place() == spec.server.place() && store.database == spec.server.database && !ledger.dryRun();
+    auto* shared = together ? static_cast<RedisStore*>(&ledger.store()) : nullptr;
+    // Several partitions, since a key's hash tag may hold the partition.
+    std::vector<OffsetKey> keys;
+    for (const auto& choice : topics) {
+        for (const PartitionId partition : {0, 1, 2})
+            keys.push_back(ledger.keyOf({choice.topic, partition}));
+    }
+    if (shared && !TRY(shared->sharesSlot(spec.target, keys, ledger.connection().wait)))
+        shared = nullptr;
+    return std::make_unique<RedisSink>(spec, TRY(Expressions::compile("", "by = " + spec.by)), ledger,
+                                       shared);
 }
 
 } // namespace tidemark

@@ -45,38 +45,21 @@ public:
     EvidenceAttribution(const Layout& layout, const Selector& selector, const ClusterFacts& facts)
         : m_layout(layout), m_selector(selector)
     {
-        for (const auto& [name, topic] : facts.topics)
+        for (const auto& [name, topic] : facts.topics) {
             m_partitionCounts[name] = std::ssize(topic.partitions);
+            m_mostLikelyPartition = std::max(m_mostLikelyPartition, 4 * std::ssize(topic.partitions));
+        }
     }
 
     void add(Cell& cell) override
     {
         findReadings(cell);
-        if (m_readings.empty())
-            return;
-        auto stored = decodeCell(m_layout, {{}, {}, std::move(cell.bytes), cell.version, cell.error});
-        if (stored.absent()) // deleted since it was listed
-            return;
-        const bool topicExists = m_partitionCounts.contains(m_readings.front().topic);
-        if (!topicExists && !stored.offset) {
-            if (m_strangers++ == 0)
-                m_strangerExample = cell.key;
-        } else if (m_readings.size() == 1) {
-            emitRow({m_readings[0].group, m_readings[0].topic}, m_readings[0].partition, std::move(stored));
-        } else {
-            std::vector<Owner> owners;
-            owners.reserve(m_readings.size());
-            for (const auto& names : m_readings)
-                owners.emplace_back(keep(names.group), keep(names.topic));
-            auto& family = (topicExists ? m_contested : m_orphaned)[owners];
-            if (family.values.empty())
-                family = {cell.field.empty() ? cell.key : cell.key + " " + cell.field,
-                          {},
-                          decltype(family.partitions)(owners.size())};
-            family.values.push_back(std::move(stored));
-            for (std::size_t reading = 0; reading < owners.size(); ++reading)
-                family.partitions[reading].push_back(m_readings[reading].partition);
-        }
+        if (!m_nameReadings.empty())
+            decodeCell(m_layout, cell, [this, &cell](std::span<const ValueEntry> entry, Stored stored) {
+                combineReadings(entry, stored);
+                if (!m_readings.empty())
+                    addOffset(cell, std::move(stored));
+            });
     }
 
     Reading finish(const WatermarkLookup& lookup) override
@@ -97,21 +80,66 @@ public:
 private:
     void findReadings(const Cell& cell)
     {
-        m_readings.clear();
+        m_nameReadings.clear();
         m_layout.key.match(cell.key, m_layout.constants(), [&](const Names& fromKey) {
             if (cell.field.empty())
-                m_readings.push_back(fromKey);
+                m_nameReadings.push_back(fromKey);
             else
                 m_layout.field.match(cell.field, fromKey,
-                                     [&](const Names& names) { m_readings.push_back(names); });
+                                     [&](const Names& names) { m_nameReadings.push_back(names); });
         });
-        prefer(m_readings, [&](const Names& names) { return m_partitionCounts.contains(names.topic); });
+    }
+
+    void combineReadings(std::span<const ValueEntry> entry, Stored& stored)
+    {
+        m_readings.clear();
+        for (const auto& fromName : m_nameReadings) {
+            for (const auto& fromValue : entry) {
+                if (const auto names = fromName.with(fromValue.names))
+                    m_readings.push_back(*names);
+            }
+        }
+        if (m_readings.empty() && !m_layout.isList()) {
+            m_readings = m_nameReadings;
+            stored = misplaced(stored);
+        }
+        if (m_readings.size() > 1)
+            prefer(m_readings, [&](const Names& names) { return m_partitionCounts.contains(names.topic); });
+    }
+
+    void addOffset(const Cell& cell, Stored stored)
+    {
+        const bool topicExists = m_partitionCounts.contains(m_readings.front().topic);
+        const bool topicUnread = m_readings.front().topic.empty() && !stored.bytes.empty();
+        const bool numberIsId = std::ranges::all_of(
+            m_readings, [&](const Names& names) { return names.partition > m_mostLikelyPartition; });
+        if (numberIsId && !topicExists)
+            m_counters.emplace(keep(m_readings.front().group), keep(m_readings.front().topic));
+        if (numberIsId || (!topicExists && !topicUnread && !stored.offset)) {
+            if (m_strangers++ == 0)
+                m_strangerExample = cell.key;
+        } else if (m_readings.size() == 1) {
+            emitRow({m_readings[0].group, m_readings[0].topic}, m_readings[0].partition, std::move(stored));
+        } else {
+            std::vector<Owner> owners;
+            owners.reserve(m_readings.size());
+            for (const auto& names : m_readings)
+                owners.emplace_back(keep(names.group), keep(names.topic));
+            auto& family = (topicExists ? m_contested : m_orphaned)[owners];
+            if (family.values.empty())
+                family = {cell.field.empty() ? cell.key : cell.key + " " + cell.field,
+                          {},
+                          decltype(family.partitions)(owners.size())};
+            family.values.push_back(std::move(stored));
+            for (std::size_t reading = 0; reading < owners.size(); ++reading)
+                family.partitions[reading].push_back(m_readings[reading].partition);
+        }
     }
 
     bool selected(const Owner& owner) const
     {
         return (owner.first.empty() || m_selector.wantsGroup(owner.first)) &&
-               m_selector.wantsTopic(owner.second);
+               (owner.second.empty() || m_selector.wantsTopic(owner.second));
     }
 
     static std::vector<std::size_t> allOf(const std::vector<Owner>& owners)
@@ -201,6 +229,10 @@ private:
 
     Reading assemble()
     {
+        for (const auto& owner : m_counters) {
+            if (const auto rows = m_rows.extract(owner))
+                m_strangers += std::ssize(rows.mapped());
+        }
         Reading reading;
         const auto keys = m_rows | std::views::keys;
         for (const auto& owner : std::set(keys.begin(), keys.end())) {
@@ -218,9 +250,9 @@ private:
             reading.notes.push_back(fmt::format("{} more names were read the same way.",
                                                 grouped(m_choices.size() - mostChoices)));
         if (m_strangers > 0) {
-            reading.notes.push_back(
-                fmt::format("Left out {} with neither a known topic nor an offset, such as {}.",
-                            counted(m_strangers, "matching name"), inQuotes(m_strangerExample)));
+            reading.notes.push_back(fmt::format("Left out {} with no offset of any partition, such as {}.",
+                                                counted(m_strangers, "matching name"),
+                                                inQuotes(m_strangerExample)));
         }
         return reading;
     }
@@ -228,7 +260,10 @@ private:
     const Layout& m_layout;
     const Selector& m_selector;
     std::unordered_map<std::string_view, std::ptrdiff_t> m_partitionCounts;
-    std::vector<Names> m_readings;
+    /// A larger number in a name is an ID, as in user:5012, and all numbers of that name are.
+    std::ptrdiff_t m_mostLikelyPartition = 1024;
+    std::set<Owner> m_counters;
+    std::vector<Names> m_nameReadings, m_readings;
     std::unordered_set<std::string> m_names;
     std::unordered_set<std::string_view> m_groups;
     std::unordered_map<Owner, std::vector<PartitionRow>, OwnerHash> m_rows;

@@ -13,6 +13,7 @@ struct Cell {
     std::optional<std::string> bytes; ///< Nothing when the cell does not exist.
     std::int32_t version = -1;
     std::string error; ///< Why a cell that exists cannot be read.
+    bool hasChildren = false;
 };
 
 /// Takes the cells of a scan as they arrive.

@@ -5,13 +5,15 @@
 #include "core/stores/cells/codec.h"
 #include "core/text/words.h"
 
+#include <ranges>
+
 namespace tidemark {
 
 /// What the selector pins down, so that the server can skip the rest.
 static std::vector<Names> namesToScan(const Layout& layout, const Selector& selector)
 {
     const auto choices = [&](NameTemplate::Slot slot, std::string_view constant, const auto& selected) {
-        if (!constant.empty() || !layout.has(slot) || selected.empty())
+        if (!constant.empty() || !(layout.key.has(slot) || layout.field.has(slot)) || selected.empty())
             return std::vector{constant};
         return std::vector<std::string_view>(selected.begin(), selected.end());
     };
@@ -66,20 +68,10 @@ Result<Reading> CellStore::read(const Selector& selector, ClusterView& view)
 Result<Cell> CellStore::cellOf(const OffsetKey& key) const
 {
     const auto& layout = spec().layout;
-    const auto refuse = [&](const std::string& why) {
-        return fail(Error::Kind::Usage, "{} {}", spec().text, why);
-    };
-    if (!layout.group.empty() && key.group != layout.group)
-        return refuse(fmt::format("holds only the group {}", printable(layout.group)));
-    if (!layout.topic.empty() && key.topic != layout.topic)
-        return refuse(fmt::format("holds only the topic {}", layout.topic));
-    if (layout.partition && key.partition != layout.partition)
-        return refuse(fmt::format("holds only partition {}", *layout.partition));
-    if (spec().hasGroups() == key.group.empty())
-        return refuse(key.group.empty() ? "needs a group" : "has no groups");
+    TRY(spec().admit(key));
     if (spec().kind == StoreKind::ZooKeeper && key.group.contains('/') &&
         layout.has(NameTemplate::Slot::Group))
-        return refuse("cannot hold a group with a / in its name");
+        return fail(Error::Kind::Usage, "{} cannot hold a group with a / in its name", spec().text);
     const Names names{key.group, key.topic, key.partition};
     return Cell{layout.key.render(names), layout.field.render(names)};
 }
@@ -90,41 +82,41 @@ Result<std::string> CellStore::locate(const OffsetKey& key) const
     return printable(cell.field.empty() ? cell.key : fmt::format("{} field {}", cell.key, cell.field));
 }
 
+Result<CellStore::CellGroups> CellStore::cellsOf(std::span<const OffsetKey> keys) const
+{
+    CellGroups groups;
+    std::map<std::pair<std::string, std::string>, std::size_t> places;
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        auto cell = TRY(cellOf(keys[index]));
+        const auto [place, added] = places.try_emplace({cell.key, cell.field}, places.size());
+        if (added) {
+            groups.cells.push_back(std::move(cell));
+            groups.members.emplace_back();
+        }
+        groups.members[place->second].push_back(index);
+    }
+    return groups;
+}
+
 Result<std::vector<Stored>> CellStore::fetch(std::span<const OffsetKey> keys, ClusterView& view)
 {
-    std::vector<Cell> cells;
-    for (const auto& key : keys)
-        cells.push_back(TRY(cellOf(key)));
-    if (const auto loaded = load(cells, view.wait()); !loaded)
+    auto groups = TRY(cellsOf(keys));
+    if (const auto loaded = load(groups.cells, view.wait()); !loaded)
         return within(spec().place(), loaded.error());
-    std::vector<Stored> stored;
-    stored.reserve(cells.size());
-    for (auto& cell : cells)
-        stored.push_back(decodeCell(spec().layout, std::move(cell)));
-    return stored;
+    return storedIn(groups, keys);
 }
 
-Result<std::vector<CellSwap>> CellStore::swapsFor(std::span<const Change> changes) const
+std::vector<Stored> CellStore::storedIn(const CellGroups& groups, std::span<const OffsetKey> keys) const
 {
-    std::vector<CellSwap> swaps;
-    for (const auto& change : changes) {
-        CellSwap next{TRY(cellOf(change.key))};
-        if (!change.expected.absent())
-            next.expected.bytes = change.expected.bytes;
-        next.expected.version = change.expected.version;
-        if (!change.deletes())
-            next.bytes = change.restore ? change.restore->bytes : encodeOffset(spec().layout, *change.offset);
-        swaps.push_back(std::move(next));
+    std::vector<Stored> stored(keys.size());
+    for (std::size_t index = 0; index < groups.cells.size(); ++index) {
+        const auto& members = groups.members[index];
+        const auto own = members | std::views::transform([&](std::size_t member) { return &keys[member]; });
+        auto found = entriesFor(spec().layout, groups.cells[index], std::vector(own.begin(), own.end()));
+        for (std::size_t member = 0; member < members.size(); ++member)
+            stored[members[member]] = std::move(found[member]);
     }
-    return swaps;
-}
-
-std::vector<WriteResult> CellStore::write(std::span<const Change> changes, ClusterView& view)
-{
-    const auto swaps = swapsFor(changes);
-    if (!swaps)
-        return {changes.size(), {Outcome::Refused, swaps.error().message}};
-    return swap(*swaps, view.wait());
+    return stored;
 }
 
 } // namespace tidemark

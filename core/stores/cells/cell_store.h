@@ -5,6 +5,8 @@
 
 namespace tidemark {
 
+struct ValueModel;
+
 /// A store that keeps offsets in named cells. Layouts and values are handled here, once; a subclass
 /// only finds, loads and swaps cells.
 class CellStore : public OffsetStore {
@@ -24,9 +26,28 @@ protected:
     virtual Result<> load(std::span<Cell> cells, const Wait& wait) = 0;
     virtual std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) = 0;
 
-    Result<std::vector<CellSwap>> swapsFor(std::span<const Change> changes) const;
+    using Swapper = std::function<std::vector<WriteResult>(std::span<const CellSwap>)>;
+    /// As write(), with another way to swap. Gives at least one result, if the swapper does.
+    std::vector<WriteResult> writeBy(const Swapper& swapper, std::span<const Change> changes,
+                                     const Wait& wait);
+    /// The cells that the changes would swap, with values of about the right size. It does no I/O.
+    std::vector<CellSwap> roughSwaps(std::span<const Change> changes) const;
 
 private:
+    /// Distinct cells, and for each the indices of its keys or changes.
+    struct CellGroups {
+        std::vector<Cell> cells;
+        std::vector<std::vector<std::size_t>> members;
+    };
+
+    Result<CellGroups> cellsOf(std::span<const OffsetKey> keys) const;
+    Result<CellGroups> cellsOf(std::span<const Change> changes) const;
+    std::vector<Stored> storedIn(const CellGroups& groups, std::span<const OffsetKey> keys) const;
+    Result<std::optional<std::size_t>> reloadLists(CellGroups& groups, std::span<const Change> changes,
+                                                   const Wait& wait);
+    Result<std::vector<CellSwap>> swapsFor(const CellGroups& groups, std::span<const Change> changes,
+                                           const Wait& wait);
+    Result<ValueModel> findModel(const OffsetKey& key, const Wait& wait);
     Result<Cell> cellOf(const OffsetKey& key) const;
 };
 

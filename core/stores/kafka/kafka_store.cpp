@@ -13,13 +13,8 @@ Result<Reading> KafkaStore::read(const Selector& selector, ClusterView& view)
 
 Result<std::vector<Stored>> KafkaStore::fetch(std::span<const OffsetKey> keys, ClusterView& view)
 {
-    Selector selector;
-    for (const auto& key : keys) {
-        selector.groups.insert(key.group);
-        selector.topics.insert(key.topic);
-    }
     std::map<OffsetKey, Stored> commits;
-    for (const auto& group : (keys.empty() ? Reading() : TRY(read(selector, view))).groups) {
+    for (const auto& group : (keys.empty() ? Reading() : TRY(read(selectorOf(keys), view))).groups) {
         for (const auto& topic : group.topics) {
             for (const auto& row : topic.partitions) {
                 if (!row.partition)
@@ -29,18 +24,12 @@ Result<std::vector<Stored>> KafkaStore::fetch(std::span<const OffsetKey> keys, C
             }
         }
     }
-    std::vector<Stored> stored;
-    for (const auto& key : keys)
-        stored.push_back(commits[key]);
-    return stored;
+    return storedAt(commits, keys);
 }
 
 std::vector<WriteResult> KafkaStore::write(std::span<const Change> changes, ClusterView& view)
 {
-    std::vector<OffsetKey> keys;
-    for (const auto& change : changes)
-        keys.push_back(change.key);
-    const auto current = fetch(keys, view);
+    const auto current = fetch(keysOf(changes), view);
     if (!current)
         return {changes.size(), {Outcome::Refused, current.error().message}};
     const auto moved = [&](std::size_t index) {
@@ -58,7 +47,7 @@ Result<std::string> KafkaStore::locate(const OffsetKey& key) const
     return fmt::format("commit of {} on {}-{}", printable(key.group), key.topic, key.partition);
 }
 
-std::string KafkaStore::whyNotAtomic(std::span<const Change> changes) const
+std::string KafkaStore::whyNotAtomic(std::span<const Change> changes, const Wait&) const
 {
     return changes.size() > 1 ? "Kafka commits each partition by itself, so this edit can succeed in part."
                               : "";

@@ -13,7 +13,7 @@ public:
     Result<std::vector<Stored>> fetch(std::span<const OffsetKey> keys, ClusterView& view) override;
     std::vector<WriteResult> write(std::span<const Change> changes, ClusterView& view) override;
     Result<std::string> locate(const OffsetKey& key) const override;
-    std::string whyNotAtomic(std::span<const Change> changes) const override;
+    std::string whyNotAtomic(std::span<const Change> changes, const Wait& wait) const override;
 };
 
 } // namespace tidemark

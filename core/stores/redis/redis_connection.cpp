@@ -1,11 +1,9 @@
 #include "core/stores/redis/redis_connection.h"
 
+#include "core/access/dial.h"
 #include "core/text/words.h"
 
-#include <QFile>
-#include <QNetworkProxy>
-#include <QSslConfiguration>
-#include <QSslSocket>
+#include <QTcpSocket>
 #include <hiredis/hiredis.h>
 
 namespace tidemark {
@@ -48,9 +46,9 @@ Error redisError(std::string_view reply)
         return {Error::Kind::Denied, "it needs a password"};
     if (reply.starts_with("WRONGPASS"))
         return {Error::Kind::Denied, "the user or the password is wrong"};
-    if (reply.starts_with("MOVED") || reply.starts_with("CROSSSLOT"))
-        return {Error::Kind::Failed, "it is a Redis Cluster, which Tidemark does not support"};
-    for (const auto* passing : {"LOADING", "BUSY ", "MASTERDOWN"}) {
+    if (reply.starts_with("MOVED") || reply.starts_with("ASK ") || reply.starts_with("TRYAGAIN"))
+        return {Error::Kind::Unreachable, "the cluster is moving a key to another node"};
+    for (const auto* passing : {"LOADING", "BUSY ", "MASTERDOWN", "CLUSTERDOWN", "READONLY"}) {
         if (reply.starts_with(passing))
             return {Error::Kind::Unreachable, printable(reply)};
     }
@@ -59,46 +57,11 @@ Error redisError(std::string_view reply)
     return {reply.starts_with("NOPERM") ? Error::Kind::Denied : Error::Kind::Failed, printable(reply)};
 }
 
-static Result<std::shared_ptr<QTcpSocket>> dialRedis(const StoreSpec& spec, const Wait& wait)
-{
-    const auto colon = spec.servers.rfind(':');
-    const auto host = qt(spec.servers.substr(0, colon)).remove('[').remove(']');
-    const auto port = *parseNumber<quint16>(spec.servers.substr(colon + 1));
-    const auto patience = static_cast<int>(std::min<Millis>(wait.timeout, 1h).count());
-
-    const auto secure = spec.tls ? std::make_shared<QSslSocket>() : nullptr;
-    auto socket = secure ? std::shared_ptr<QTcpSocket>(secure) : std::make_shared<QTcpSocket>();
-    socket->setProxy(QNetworkProxy::NoProxy);
-    if (!spec.caFile.empty()) {
-        QFile file(qt(spec.caFile));
-        const auto authorities =
-            file.open(QIODevice::ReadOnly) ? QSslCertificate::fromDevice(&file) : QList<QSslCertificate>();
-        if (authorities.isEmpty())
-            return fail(Error::Kind::Usage, "cannot read a PEM certificate from {}", spec.caFile);
-        auto configuration = secure->sslConfiguration();
-        configuration.setCaCertificates(authorities);
-        secure->setSslConfiguration(configuration);
-    }
-    if (secure)
-        secure->connectToHostEncrypted(host, port);
-    else
-        socket->connectToHost(host, port);
-    if (secure ? secure->waitForEncrypted(patience) : socket->waitForConnected(patience)) {
-        socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
-        return socket;
-    }
-    if (socket->error() == QAbstractSocket::SocketTimeoutError)
-        return fail(Error::Kind::Unreachable, "no answer within {}", spoken(wait.timeout));
-    const bool untrusted = socket->error() == QAbstractSocket::SslHandshakeFailedError;
-    return fail(untrusted ? Error::Kind::Denied : Error::Kind::Unreachable, "{}{}",
-                untrusted ? "TLS failed: " : "", socket->errorString().toStdString());
-}
-
 Result<RedisConnection> RedisConnection::open(const StoreSpec& spec, const Wait& wait)
 {
     RedisConnection connection;
     connection.m_wait = wait;
-    connection.m_socket = TRY(dialRedis(spec, wait));
+    connection.m_socket = TRY(dial(spec.servers, {spec.jump, spec.tls, spec.caFile}, wait));
     connection.m_reader = {redisReaderCreate(), redisReaderFree};
     TRY(connection.logIn(spec));
     return connection;
@@ -135,13 +98,33 @@ void RedisConnection::send(std::span<const std::string_view> command)
     redisFreeCommand(encoded);
 }
 
-Result<RedisReply> RedisConnection::receiveAny()
+void RedisConnection::flush()
 {
     if (!m_outgoing.empty()) {
         m_socket->write(m_outgoing.data(), std::ssize(m_outgoing));
         m_socket->flush();
         m_outgoing.clear();
     }
+}
+
+Result<> RedisConnection::scan(std::string_view pattern, const std::function<Result<>(RedisValue)>& onPage)
+{
+    for (send({"SCAN", "0", "MATCH", pattern, "COUNT", scanCount});;) {
+        const auto page = TRY(receive());
+        const auto cursor = page[0].text();
+        const bool more = !cursor.empty() && cursor != "0";
+        if (more)
+            send({"SCAN", cursor, "MATCH", pattern, "COUNT", scanCount});
+        flush();
+        TRY(onPage(page[1]));
+        if (!more)
+            return {};
+    }
+}
+
+Result<RedisReply> RedisConnection::receiveAny()
+{
+    flush();
     auto lastHeard = Clock::now();
     while (true) {
         void* reply = nullptr;

@@ -41,6 +41,10 @@ private:
 /// Qt carries them, because hiredis's own TLS checks no host name.
 class RedisConnection {
 public:
+    /// Keys that a SCAN visits: few round trips on a VPN, yet Redis is held for only milliseconds.
+    static constexpr std::string_view scanCount = "10000";
+
+    /// To exactly the one server in `spec`.
     static Result<RedisConnection> open(const StoreSpec& spec, const Wait& wait);
 
     /// Queues a command; it leaves with the next receive().
@@ -49,6 +53,10 @@ public:
     {
         send(std::span(command.begin(), command.size()));
     }
+    void flush();
+    /// The next SCAN has left before `onPage` gets the keys, so one more reply is due ahead of any command
+    /// that it sends.
+    Result<> scan(std::string_view pattern, const std::function<Result<>(RedisValue)>& onPage);
     /// The next reply, even if it is an error.
     Result<RedisReply> receiveAny();
     /// The next reply; an error reply is a failure.

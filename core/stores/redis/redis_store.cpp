@@ -1,6 +1,6 @@
 #include "core/stores/redis/redis_store.h"
 
-#include "core/stores/redis/redis_connection.h"
+#include "core/stores/redis/redis_nodes.h"
 #include "core/text/words.h"
 
 #include <ranges>
@@ -8,8 +8,6 @@
 namespace tidemark {
 namespace {
 
-/// Keys a SCAN visits: few round trips on a VPN, yet Redis is held for only milliseconds.
-constexpr std::string_view scanCount = "10000";
 constexpr std::string_view wrongType = "the key holds another type of value";
 
 void sendGet(RedisConnection& redis, std::span<const Cell> cells)
@@ -33,40 +31,51 @@ Result<> receiveGet(RedisConnection& redis, std::span<Cell> cells)
     return {};
 }
 
-/// Loads, one command each, the cells that have no value yet. Unlike MGET, that tells a missing key
-/// from one of another type.
-Result<> loadRemaining(RedisConnection& redis, std::span<Cell> cells)
+using CellTask = std::function<Result<>(RedisConnection&, Cell&)>;
+
+/// Sends a command for each cell to its node, then takes the replies.
+Result<> pipeline(RedisNodes& nodes, std::span<Cell> cells, const CellTask& send, const CellTask& receive)
 {
-    std::vector<Cell*> asked;
-    for (auto& cell : cells) {
-        if (cell.bytes)
-            continue;
-        asked.push_back(&cell);
-        if (cell.field.empty())
-            redis.send({"GET", cell.key});
-        else
-            redis.send({"HGET", cell.key, cell.field});
-    }
-    for (auto* cell : asked) {
-        const auto reply = TRY(redis.receiveAny());
-        if (reply.isError() && !reply.text().starts_with("WRONGTYPE"))
-            return std::unexpected(redisError(reply.text()));
-        if (reply.isError())
-            cell->error = wrongType;
-        else if (!reply.isNil())
-            cell->bytes = reply.text();
-    }
+    std::vector<RedisConnection*> asked;
+    for (auto& cell : cells)
+        TRY(send(*asked.emplace_back(TRY(nodes.holding(cell.key))), cell));
+    for (auto* redis : asked)
+        redis->flush();
+    for (std::size_t index = 0; index < cells.size(); ++index)
+        TRY(receive(*asked[index], cells[index]));
     return {};
 }
 
-/// The next SCAN leaves before a page is looked at, and a page's MGET rides with the SCAN after that.
+/// Nothing, with the cell's error set, for a key of another type.
+Result<std::optional<RedisReply>> replyFor(RedisConnection& redis, Cell& cell)
+{
+    auto reply = TRY(redis.receiveAny());
+    if (!reply.isError())
+        return reply;
+    if (!reply.text().starts_with("WRONGTYPE"))
+        return std::unexpected(redisError(reply.text()));
+    cell.error = wrongType;
+    return std::nullopt;
+}
+
+/// One command each. Unlike MGET, that tells a missing key from one of another type.
+Result<> loadEach(RedisNodes& nodes, std::span<Cell> cells)
+{
+    const auto send = [](RedisConnection& redis, const Cell& cell) {
+        cell.field.empty() ? redis.send({"GET", cell.key}) : redis.send({"HGET", cell.key, cell.field});
+        return Result<>();
+    };
+    return pipeline(nodes, cells, send, [](RedisConnection& redis, Cell& cell) -> Result<> {
+        if (const auto reply = TRY(replyFor(redis, cell)); reply && !reply->isNil())
+            cell.bytes = reply->text();
+        return {};
+    });
+}
+
+/// A page's MGET rides with the SCAN after the next.
 Result<> scanKeys(RedisConnection& redis, const NameTemplate& key, std::span<const Names> wanted,
                   const Names& common, bool withValues, const CellSink& sink)
 {
-    const auto pattern = key.glob(common);
-    const auto scanFrom = [&](std::string_view cursor) {
-        redis.send({"SCAN", cursor, "MATCH", pattern, "COUNT", scanCount});
-    };
     std::vector<Cell> cells;
     const auto finishPage = [&]() -> Result<> {
         if (withValues)
@@ -74,52 +83,49 @@ Result<> scanKeys(RedisConnection& redis, const NameTemplate& key, std::span<con
         sink(std::exchange(cells, {}));
         return {};
     };
-    scanFrom("0");
-    for (bool more = true; more;) {
-        const auto page = TRY(redis.receive());
-        const auto cursor = page[0].text();
-        more = !cursor.empty() && cursor != "0";
-        if (more)
-            scanFrom(cursor);
+    TRY(redis.scan(key.glob(common), [&](RedisValue page) -> Result<> {
         TRY(finishPage());
-        cells.reserve(page[1].size());
-        for (std::size_t index = 0; index < page[1].size(); ++index) {
-            const auto name = page[1][index].text();
+        cells.reserve(page.size());
+        for (std::size_t index = 0; index < page.size(); ++index) {
+            const auto name = page[index].text();
             if (std::ranges::any_of(wanted, [&](const Names& names) { return key.matches(name, names); }))
                 cells.push_back({std::string(name)});
         }
         if (withValues)
             sendGet(redis, cells);
-    }
+        return {};
+    }));
     return finishPage();
 }
 
 /// HSCAN and not HGETALL: a pattern such as {group} also matches other people's huge hashes.
-Result<std::vector<Cell>> scanFields(RedisConnection& redis, std::span<const Cell> hashes,
-                                     const NameTemplate& field, const Names& common)
+Result<std::vector<Cell>> scanFields(RedisNodes& nodes, std::vector<Cell> hashes, const NameTemplate& field,
+                                     const Names& common)
 {
     const auto pattern = field.glob(common);
     std::vector<Cell> cells;
-    std::vector<std::pair<std::string_view, std::string>> open;
-    for (const auto& hash : hashes)
-        open.emplace_back(hash.key, "0");
-    while (!open.empty()) {
-        for (const auto& [key, cursor] : open)
-            redis.send({"HSCAN", key, cursor, "MATCH", pattern, "COUNT", scanCount});
-        for (const auto key : std::exchange(open, {}) | std::views::keys) {
-            const auto page = TRY(redis.receiveAny());
-            if (page.isError() && !page.text().starts_with("WRONGTYPE"))
-                return std::unexpected(redisError(page.text()));
-            if (page.isError())
-                cells.push_back({.key = std::string(key), .error = std::string(wrongType)});
-            else if (page[0].text() != "0")
-                open.emplace_back(key, page[0].text());
-            for (std::size_t index = 0; index + 1 < page[1].size(); index += 2) {
-                if (field.matches(page[1][index].text(), common))
-                    cells.push_back({std::string(key), std::string(page[1][index].text()),
-                                     std::string(page[1][index + 1].text())});
-            }
+    // A hash's cell holds its cursor meanwhile.
+    const auto send = [&](RedisConnection& redis, const Cell& hash) {
+        redis.send({"HSCAN", hash.key, hash.bytes.value_or("0"), "MATCH", pattern, "COUNT",
+                    RedisConnection::scanCount});
+        return Result<>();
+    };
+    const auto receive = [&](RedisConnection& redis, Cell& hash) -> Result<> {
+        const auto page = TRY(replyFor(redis, hash));
+        if (!page)
+            cells.push_back({.key = hash.key, .error = hash.error});
+        hash.bytes = page ? (*page)[0].text() : "0";
+        const auto fields = page ? (*page)[1] : RedisValue(nullptr);
+        for (std::size_t index = 0; index + 1 < fields.size(); index += 2) {
+            if (field.matches(fields[index].text(), common))
+                cells.push_back(
+                    {hash.key, std::string(fields[index].text()), std::string(fields[index + 1].text())});
         }
+        return {};
+    };
+    while (!hashes.empty()) {
+        TRY(pipeline(nodes, hashes, send, receive));
+        std::erase_if(hashes, [](const Cell& hash) { return hash.bytes == "0"; });
     }
     return cells;
 }
@@ -134,36 +140,36 @@ Result<ClosedPlaces> RedisStore::scan(std::span<const Names> wanted, const CellS
         common.topic = names.topic == common.topic ? common.topic : "";
     }
     const auto& layout = spec().layout;
-    auto redis = TRY(RedisConnection::open(spec(), wait));
+    auto nodes = TRY(RedisNodes::open(spec(), wait));
     std::vector<Cell> cells;
+    const auto takePage = [&](std::vector<Cell> page) {
+        const auto unloaded =
+            std::ranges::partition(page, [](const Cell& cell) { return cell.bytes.has_value(); });
+        std::ranges::move(unloaded, std::back_inserter(cells));
+        page.erase(unloaded.begin(), unloaded.end());
+        sink(std::move(page));
+    };
     if (layout.key.isComplete(wanted.front())) {
         for (const auto& names : wanted)
             cells.push_back({layout.key.render(names)});
     } else {
-        // A node of a cluster would answer with its own keys only, and no error.
-        redis.send({"INFO", "cluster"});
-        if (TRY(redis.receiveAny()).text().contains("cluster_enabled:1"))
-            return std::unexpected(redisError("MOVED"));
-        TRY(scanKeys(redis, layout.key, wanted, common, layout.field.empty(), [&](std::vector<Cell> page) {
-            const auto unloaded =
-                std::ranges::partition(page, [](const Cell& cell) { return cell.bytes.has_value(); });
-            std::ranges::move(unloaded, std::back_inserter(cells));
-            page.erase(unloaded.begin(), unloaded.end());
-            sink(std::move(page));
-        }));
+        for (const auto& primary : nodes.primaries())
+            TRY(scanKeys(*TRY(nodes.at(primary.servers)), layout.key, wanted, common,
+                         layout.field.empty() && !nodes.clustered(), takePage));
     }
     if (layout.field.empty())
-        TRY(loadRemaining(redis, cells));
+        TRY(loadEach(nodes, cells));
     else
-        cells = TRY(scanFields(redis, cells, layout.field, common));
+        cells = TRY(scanFields(nodes, std::move(cells), layout.field, common));
     sink(std::move(cells));
     return {};
 }
 
 Result<> RedisStore::load(std::span<Cell> cells, const Wait& wait)
 {
-    auto redis = TRY(RedisConnection::open(spec(), wait));
-    return loadRemaining(redis, cells);
+    auto nodes = TRY(RedisNodes::open(spec(), wait, m_standalone));
+    m_standalone = !nodes.clustered();
+    return loadEach(nodes, cells);
 }
 
 } // namespace tidemark

@@ -17,18 +17,22 @@ class RedisStore final : public CellStore {
 public:
     using CellStore::CellStore;
 
-    std::string whyNotAtomic(std::span<const Change>) const override { return {}; }
+    std::string whyNotAtomic(std::span<const Change> changes, const Wait& wait) const override;
+    /// Whether one script can write `key` and these offsets.
+    Result<bool> sharesSlot(std::string_view key, std::span<const OffsetKey> offsets, const Wait& wait) const;
 
     /// All of it, or none. Gives at least one result, even with no changes.
     std::vector<WriteResult> writeWith(const RedisStaged& staged, std::span<const Change> changes,
                                        const Wait& wait);
 
 private:
-    std::vector<WriteResult> runScript(std::span<const CellSwap> swaps, const RedisStaged& staged,
-                                       const Wait& wait) const;
+    std::vector<WriteResult> runScripts(std::span<const CellSwap> swaps, const RedisStaged& staged,
+                                        const Wait& wait);
     Result<ClosedPlaces> scan(std::span<const Names> wanted, const CellSink& sink, const Wait& wait) override;
     Result<> load(std::span<Cell> cells, const Wait& wait) override;
     std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) override;
+
+    bool m_standalone = false; ///< Known not to be a cluster, so that a job's batches need not ask.
 };
 
 } // namespace tidemark

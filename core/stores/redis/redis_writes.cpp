@@ -1,7 +1,9 @@
-#include "core/stores/redis/redis_connection.h"
+#include "core/stores/redis/redis_nodes.h"
 #include "core/stores/redis/redis_store.h"
 
+#include "core/text/words.h"
 #include <deque>
+#include <ranges>
 
 namespace tidemark {
 
@@ -51,32 +53,8 @@ end
 return 0
 )";
 
-std::vector<WriteResult> RedisStore::swap(std::span<const CellSwap> swaps, const Wait& wait)
+static void sendScript(RedisConnection& redis, std::span<const CellSwap> swaps, const RedisStaged& staged)
 {
-    return runScript(swaps, {}, wait);
-}
-
-std::vector<WriteResult> RedisStore::writeWith(const RedisStaged& staged, std::span<const Change> changes,
-                                               const Wait& wait)
-{
-    const auto swaps = swapsFor(changes);
-    if (!swaps)
-        return {changes.size(), {Outcome::Refused, swaps.error().message, true}};
-    return runScript(*swaps, staged, wait);
-}
-
-std::vector<WriteResult> RedisStore::runScript(std::span<const CellSwap> swaps, const RedisStaged& staged,
-                                               const Wait& wait) const
-{
-    const auto count = std::max<std::size_t>(swaps.size(), 1);
-    const auto all = [&](Outcome outcome, const Error& why) {
-        return std::vector<WriteResult>(count, {outcome, within(spec().place(), why).error().message,
-                                                why.kind != Error::Kind::Unreachable});
-    };
-    auto redis = RedisConnection::open(spec(), wait);
-    if (!redis)
-        return all(Outcome::Refused, redis.error());
-
     std::deque<std::string> made;
     const auto keep = [&](std::string text) -> std::string_view {
         return made.emplace_back(std::move(text));
@@ -99,18 +77,111 @@ std::vector<WriteResult> RedisStore::runScript(std::span<const CellSwap> swaps, 
         words.push_back(keep(fmt::to_string(entry.size())));
         words.insert(words.end(), entry.begin(), entry.end());
     }
-    redis->send(words);
+    redis.send(words);
+}
 
-    const auto reply = redis->receive();
-    if (!reply) // even an error reply may come from halfway through the writes
-        return all(Outcome::Unknown, reply.error());
-    if (reply->number() < 0)
-        return all(Outcome::Refused,
-                   {Error::Kind::Refused, fmt::format("{} is not a {}", staged.key,
-                                                      staged.counts ? "hash of whole numbers" : "stream")});
-    if (reply->number() > 0)
-        return conflictAt(std::min<std::size_t>(reply->number(), count) - 1, count);
-    return {count, {Outcome::Applied}};
+std::vector<WriteResult> RedisStore::swap(std::span<const CellSwap> swaps, const Wait& wait)
+{
+    return runScripts(swaps, {}, wait);
+}
+
+std::vector<WriteResult> RedisStore::writeWith(const RedisStaged& staged, std::span<const Change> changes,
+                                               const Wait& wait)
+{
+    return writeBy([&](std::span<const CellSwap> swaps) { return runScripts(swaps, staged, wait); }, changes,
+                   wait);
+}
+
+static std::size_t slotsAmong(std::span<const CellSwap> swaps)
+{
+    const auto each =
+        swaps | std::views::transform([](const CellSwap& swap) { return redisSlotOf(swap.expected.key); });
+    return std::set(each.begin(), each.end()).size();
+}
+
+std::string RedisStore::whyNotAtomic(std::span<const Change> changes, const Wait& wait) const
+{
+    const auto count = slotsAmong(roughSwaps(changes));
+    if (const auto nodes = count > 1 ? RedisNodes::open(spec(), wait) : cancelled();
+        !nodes || !nodes->clustered())
+        return {};
+    return fmt::format(
+        "These keys are in {} of a Redis Cluster, each written by itself, so this edit can succeed in part.",
+        counted(static_cast<std::int64_t>(count), "slot"));
+}
+
+Result<bool> RedisStore::sharesSlot(std::string_view key, std::span<const OffsetKey> offsets,
+                                    const Wait& wait) const
+{
+    const auto nodes = RedisNodes::open(spec(), wait);
+    if (!nodes)
+        return within(spec().place(), nodes.error());
+    return !nodes->clustered() || std::ranges::all_of(offsets, [&](const OffsetKey& offset) {
+        return redisSlotOf(spec().layout.key.render({offset.group, offset.topic, offset.partition})) ==
+               redisSlotOf(key);
+    });
+}
+
+std::vector<WriteResult> RedisStore::runScripts(std::span<const CellSwap> swaps, const RedisStaged& staged,
+                                                const Wait& wait)
+{
+    const auto resultOf = [&](Outcome outcome, const Error& why) {
+        return WriteResult{outcome, within(spec().place(), why).error().message,
+                           why.kind != Error::Kind::Unreachable};
+    };
+    struct Script {
+        RedisConnection* node = nullptr;
+        std::vector<std::size_t> places;
+        std::vector<CellSwap> swaps;
+    };
+    std::map<int, Script> scripts; // by slot
+    auto nodes = RedisNodes::open(spec(), wait, m_standalone);
+    const auto count = std::max<std::size_t>(swaps.size(), 1);
+    for (std::size_t index = 0; index < count; ++index) {
+        const auto& key = swaps.empty() ? staged.key : swaps[index].expected.key;
+        const auto node = nodes ? nodes->holding(key) : std::unexpected(nodes.error());
+        if (!node)
+            return {count, resultOf(Outcome::Refused, node.error())};
+        auto& script = scripts[nodes->clustered() ? redisSlotOf(key) : 0];
+        script.node = *node;
+        script.places.push_back(index);
+        if (!swaps.empty())
+            script.swaps.push_back(swaps[index]);
+    }
+    if (scripts.size() > 1) { // no script can check another slot's keys
+        std::vector<Cell> cells;
+        for (const auto& swap : swaps)
+            cells.push_back({swap.expected.key, swap.expected.field});
+        if (const auto loaded = load(cells, wait); !loaded)
+            return {count, resultOf(Outcome::Refused, loaded.error())};
+        for (std::size_t index = 0; index < count; ++index) {
+            if (cells[index].bytes != swaps[index].expected.bytes)
+                return conflictAt(index, count);
+        }
+    }
+
+    for (const auto& script : scripts | std::views::values)
+        sendScript(*script.node, script.swaps, staged);
+    std::vector<WriteResult> results(count);
+    std::map<RedisConnection*, Error> lost;
+    for (const auto& [node, places, own] : scripts | std::views::values) {
+        const auto reply = lost.contains(node) ? std::unexpected(lost.at(node)) : node->receiveAny();
+        std::vector<WriteResult> outcomes(places.size(), {Outcome::Applied});
+        if (!reply || reply->isError()) // even an error reply may come from halfway through the writes
+            std::ranges::fill(outcomes, resultOf(Outcome::Unknown, reply ? redisError(reply->text())
+                                                                         : lost[node] = reply.error()));
+        else if (reply->number() < 0)
+            std::ranges::fill(outcomes,
+                              resultOf(Outcome::Refused,
+                                       {Error::Kind::Refused,
+                                        fmt::format("{} is not a {}", staged.key,
+                                                    staged.counts ? "hash of whole numbers" : "stream")}));
+        else if (reply->number() > 0)
+            outcomes = conflictAt(std::min<std::size_t>(reply->number(), places.size()) - 1, places.size());
+        for (std::size_t index = 0; index < places.size(); ++index)
+            results[places[index]] = outcomes[index];
+    }
+    return results;
 }
 
 } // namespace tidemark

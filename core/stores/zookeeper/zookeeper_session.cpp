@@ -5,6 +5,8 @@
 
 #include <zookeeper/zookeeper.h>
 
+#include "core/access/jump_host.h"
+#include <QStringList>
 #include <system_error>
 
 namespace tidemark {
@@ -33,12 +35,15 @@ Result<std::unique_ptr<ZooKeeperSession>> ZooKeeperSession::open(const StoreSpec
     const auto password = TRY(spec.secret());
     auto session = std::make_unique<ZooKeeperSession>();
     // The client gives a frozen server two thirds of the session's time before it tries the next.
-    const auto servers = std::ranges::count(spec.servers, ',') + 1;
+    QStringList addresses;
+    for (const auto server : split(spec.servers, ','))
+        addresses << qt(TRY(addressToDial(spec.jump, std::string(server), wait))).remove('[').remove(']');
+    const auto servers = addresses.size();
     const auto lifetime = servers > 1 ? std::min(sessionTimeout, wait.timeout / 2) : sessionTimeout;
     const auto ignoreEvent = [](zhandle_t*, int, int, const char*, void*) {};
     session->m_handle =
-        zookeeper_init2(qt(spec.servers).remove('[').remove(']').toUtf8().data(), ignoreEvent,
-                        static_cast<int>(lifetime.count()), nullptr, nullptr, 0, [](const char*) {});
+        zookeeper_init2(addresses.join(',').toUtf8().data(), ignoreEvent, static_cast<int>(lifetime.count()),
+                        nullptr, nullptr, 0, [](const char*) {});
     if (!session->m_handle)
         return fail(Error::Kind::Unreachable, "the host name does not resolve");
     // By default the names are resolved again before every request.
@@ -179,6 +184,7 @@ Result<> ZooKeeperSession::get(std::span<Cell> cells, const Wait& wait)
         if (cell && code == ZOK) {
             cell->bytes = size > 0 ? std::string(bytes, size) : "";
             cell->version = stat->version;
+            cell->hasChildren = stat->numChildren > 0;
         } else if (cell && code != ZNONODE) {
             cell->error = zooProblem(code);
         }

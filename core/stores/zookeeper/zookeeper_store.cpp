@@ -41,6 +41,46 @@ Result<> ZooKeeperStore::connect(const Wait& wait)
     return m_session->sync(wait);
 }
 
+Result<std::vector<Cell>> ZooKeeperStore::childrenOf(std::span<const Cell> cells,
+                                                     const std::function<bool(std::string_view)>& wanted,
+                                                     ClosedPlaces& closed, const Wait& wait)
+{
+    std::vector<ZooNode> parents;
+    parents.reserve(cells.size());
+    for (const auto& cell : cells)
+        parents.push_back({cell.key.empty() ? "/" : cell.key});
+    TRY(m_session->listChildren(parents, wait));
+    std::vector<Cell> children;
+    for (const auto& parent : parents) {
+        if (!parent.found() && !parent.missing())
+            closed.push_back(fmt::format("{} ({})", printable(parent.path), parent.problem()));
+        for (const auto& child : parent.children) {
+            if (auto path = (parent.path == "/" ? "" : parent.path) + "/" + child; wanted(path))
+                children.push_back({std::move(path)});
+        }
+    }
+    return children;
+}
+
+Result<ClosedPlaces> ZooKeeperStore::walk(const std::string& root,
+                                          const std::function<bool(std::string_view)>& wanted,
+                                          const std::function<bool(std::span<Cell>)>& sink, const Wait& wait)
+{
+    constexpr std::size_t nodesAtOnce = 20'000;
+    ClosedPlaces closed;
+    for (std::vector<Cell> open{{root.empty() ? "/" : root}}; !open.empty();) {
+        const auto first = open.end() - std::min(open.size(), nodesAtOnce);
+        std::vector<Cell> cells(std::make_move_iterator(first), std::make_move_iterator(open.end()));
+        open.erase(first, open.end());
+        TRY(load(cells, wait));
+        if (!sink(cells))
+            break;
+        std::erase_if(cells, [](const Cell& cell) { return !cell.hasChildren && cell.error.empty(); });
+        std::ranges::move(TRY(childrenOf(cells, wanted, closed, wait)), std::back_inserter(open));
+    }
+    return closed;
+}
+
 Result<ClosedPlaces> ZooKeeperStore::scan(std::span<const Names> wanted, const CellSink& sink,
                                           const Wait& wait)
 {
@@ -59,20 +99,12 @@ Result<ClosedPlaces> ZooKeeperStore::scan(std::span<const Names> wanted, const C
                     next.push_back({parent.key + "/" + name});
             }
         } else {
-            std::vector<ZooNode> parents;
-            parents.reserve(level.size());
-            for (const auto& parent : level)
-                parents.push_back({parent.key.empty() ? "/" : parent.key});
-            TRY(m_session->listChildren(parents, wait));
-            for (const auto& parent : parents) {
-                if (!parent.found() && !parent.missing())
-                    closed.push_back(fmt::format("{} ({})", printable(parent.path), parent.problem()));
-                for (const auto& child : parent.children) {
-                    if (std::ranges::any_of(
-                            wanted, [&](const Names& known) { return segment.matches(child, known); }))
-                        next.push_back({(parent.path == "/" ? "" : parent.path) + "/" + child});
-                }
-            }
+            const auto fits = [&](std::string_view path) {
+                const auto name = path.substr(path.rfind('/') + 1);
+                return std::ranges::any_of(wanted,
+                                           [&](const Names& known) { return segment.matches(name, known); });
+            };
+            next = TRY(childrenOf(level, fits, closed, wait));
         }
         level = std::move(next);
     }
@@ -113,10 +145,9 @@ Result<> ZooKeeperStore::getMany(std::span<Cell> cells, const Wait& wait)
     return {};
 }
 
-std::string ZooKeeperStore::whyNotAtomic(std::span<const Change> changes) const
+std::string ZooKeeperStore::whyNotAtomic(std::span<const Change> changes, const Wait&) const
 {
-    const auto swaps = swapsFor(changes);
-    const auto count = swaps ? transactionsOf(*swaps).size() : 1;
+    const auto count = transactionsOf(roughSwaps(changes)).size();
     return count == 1 ? ""
                       : fmt::format("This is over ZooKeeper's 1 MB for one transaction, so it takes {} and "
                                     "can succeed in part.",
