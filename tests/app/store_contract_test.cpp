@@ -32,10 +32,6 @@ private slots:
         createTopic("t", 3, 100);
         createTopic("other", 3, 100);
         peer("trim", {{"topic", "t"}, {"offset", 20}});
-        for (const auto* server : {"sqlite", "postgresql", "mariadb"})
-            sql(server,
-                R"(CREATE TABLE progress (job VARCHAR(99), topic VARCHAR(99), "partition" INT, until_offset BIGINT, )"
-                R"(PRIMARY KEY (job, topic, "partition")))");
     }
     void init()
     {

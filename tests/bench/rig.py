@@ -48,7 +48,10 @@ class Rig:
 
     @functools.cached_property
     def kafka(self):
-        return Kafka(self.sandbox, relay_delay=ROUND_TRIP, quick=False)
+        keys = self.folder / "keys.pem"
+        keys.write_text("".join(path.read_text() for path in self.sandbox.certificate()))
+        tls = {"ssl.keystore.type": "PEM", "ssl.keystore.location": keys}
+        return Kafka(self.sandbox, 1, ROUND_TRIP, quick=False, listeners={"TLS": ("SSL", "localhost")}, settings=tls)
 
     @functools.cached_property
     def redis(self):

@@ -22,7 +22,7 @@ from confluent_kafka import (
     Producer,
     TopicPartition,
 )
-from confluent_kafka.admin import NewPartitions
+from confluent_kafka.admin import NewPartitions, NewTopic
 from kazoo.client import KazooClient
 from kazoo.security import make_acl, make_digest_acl
 
@@ -147,6 +147,11 @@ class Peer:
     def delete_topic(self, topic):
         self.kafka.admin.delete_topics([topic])[topic].result()
         wait_until(lambda: topic not in self.topics(), "the topic to go")
+
+        def name_is_free():  # ZooKeeper lets go of it after the brokers have
+            return not self.kafka.admin.create_topics([NewTopic(topic, 1, 1)], validate_only=True)[topic].exception()
+
+        wait_until(name_is_free, "the topic's name")
 
     def add_partitions(self, topic, total):
         self.kafka.admin.create_partitions([NewPartitions(topic, total)])[topic].result()

@@ -25,8 +25,17 @@ QString sqlStore(const QString& server, const QString& options)
            (server == "sqlite" ? "" : "&password_env=SQL_PASSWORD");
 }
 
+static void createTableOnce(const TestStore& store)
+{
+    static std::set<QString> created;
+    if (store.isSql() && created.insert(store.server()).second)
+        sql(store.server(), R"(CREATE TABLE progress (job VARCHAR(99), topic VARCHAR(99), "partition" INT, until_offset BIGINT, )"
+                            R"(PRIMARY KEY (job, topic, "partition")))");
+}
+
 QString TestStore::text(bool relayed) const
 {
+    createTableOnce(*this);
     const bool local = kind == Kind::Sqlite;
     const auto where = local     ? ""
                        : relayed ? peer("relay", {{"server", server()}}).toString()
@@ -110,6 +119,7 @@ void TestStore::put(const QString& group, const QString& topic, const QJsonArray
 {
     if (kind == Kind::Kafka)
         return commit(group, topic, offsets);
+    createTableOnce(*this);
     for (int partition = 0; partition < offsets.size(); ++partition) {
         if (const auto request = requestToPut(kind, group, topic, partition, offsets[partition].toInteger());
             !offsets[partition].isNull())

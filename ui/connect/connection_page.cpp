@@ -73,6 +73,8 @@ StoreForm* ConnectionPage::addStore(const StoreSpec& spec)
 {
     auto* store = m_stores.emplace_back(new StoreForm(spec, m_timeout, [this] { return kafkaOnly(); }));
     m_storeList->addWidget(store);
+    if (store->parentWidget())
+        store->show();
     connect(store, &StoreForm::addRequested, this,
             [this](const StoreSpec& found) { addStore(found)->preview(); });
     connect(store, &StoreForm::removeRequested, this, [this, store] {

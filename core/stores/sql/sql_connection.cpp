@@ -64,7 +64,7 @@ Result<> SqlConnection::open(const StoreSpec& spec, const std::string& dialled, 
         m_database.setConnectOptions(m_dialect == SqlDialect::PostgreSql
                                          ? postgreSqlOptions(spec, seconds) +
                                                (spec.jump ? " hostaddr=" + qt(host) : "")
-                                         : QString("CLIENT_FOUND_ROWS=1;MYSQL_OPT_PROTOCOL=TCP;MYSQL_OPT_"
+                                         : QString("CLIENT_FOUND_ROWS=1;MYSQL_OPT_"
                                                    "CONNECT_TIMEOUT=%1;MYSQL_OPT_READ_TIMEOUT=%1")
                                                .arg(seconds));
         // To MySQL's client, localhost means a socket file, whatever the port.

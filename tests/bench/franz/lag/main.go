@@ -10,10 +10,12 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
+
+	"tidemark/bench/dial"
 )
 
 func main() {
-	client, err := kgo.NewClient(kgo.SeedBrokers(os.Args[1]))
+	client, err := kgo.NewClient(kgo.SeedBrokers(os.Args[1]), dial.Option())
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -10,11 +10,13 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kgo"
+
+	"tidemark/bench/dial"
 )
 
 func main() {
 	ctx, topic, text := context.Background(), os.Args[2], []byte(os.Args[3])
-	client, err := kgo.NewClient(kgo.SeedBrokers(os.Args[1]), kgo.ConsumeTopics(topic))
+	client, err := kgo.NewClient(kgo.SeedBrokers(os.Args[1]), dial.Option(), kgo.ConsumeTopics(topic))
 	if err != nil {
 		log.Fatal(err)
 	}
