@@ -1,4 +1,4 @@
-#include "core/expr/syntax.h"
+#include "core/expr/needles.h"
 #include "core/expr/value.h"
 #include "core/text/escape.h"
 #include "core/text/words.h"
@@ -26,6 +26,8 @@ public:
         : m_program(programOf(expressions) ? programOf(expressions) : std::make_shared<Program>()),
           m_calls(m_program->jsonCalls.size())
     {
+        if (m_program->where)
+            m_needles.collect(*m_program->where);
     }
 
     void load(const Record& record, bool keyIsJson) override
@@ -36,7 +38,7 @@ public:
         ++m_serial;
     }
 
-    bool matches() override { return !m_program->where || test(*m_program->where); }
+    bool matches() override { return !m_program->where || (!m_needles.ruleOut(m_record->value.value_or("")) && test(*m_program->where)); }
 
     void select(std::string& out) override
     {
@@ -69,7 +71,7 @@ public:
     std::string valueProblem() override
     {
         parsed(m_value, m_record->value);
-        return describeJsonError(m_value.error);
+        return m_value.error ? describeJsonError(m_value.error) : std::string();
     }
 
 private:
@@ -78,7 +80,10 @@ private:
         if (std::exchange(lazy.parsedFor, m_serial) != m_serial) {
             Element root;
             lazy.error = text ? lazy.document.parse(*text).get(root) : simdjson::SUCCESS;
-            lazy.root = !text ? Value{Kind::Null} : lazy.error ? Value() : Value::of(root);
+            if (text && !lazy.error)
+                new (&lazy.root) Value(Value::of(root)); // in place: a copy would wait for these stores
+            else
+                lazy.root = {text ? Kind::Missing : Kind::Null};
         }
         return lazy.root;
     }
@@ -156,6 +161,8 @@ private:
         }
         case Op::Index: return container(node.operands[0]).item(std::get<std::int64_t>(node.literal));
         case Op::Json: {
+            if (m_calls[node.slot].parsedFor == m_serial)
+                return m_calls[node.slot].root;
             const auto inner = container(node.operands[0]);
             return inner.kind == Kind::Text ? parsed(m_calls[node.slot], inner.text) : inner;
         }
@@ -247,6 +254,7 @@ private:
     std::uint64_t m_serial = 0;
     LazyDocument m_key, m_value;
     std::vector<LazyDocument> m_calls;
+    Needles m_needles;
 };
 
 } // namespace

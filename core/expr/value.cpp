@@ -9,7 +9,8 @@ namespace tidemark::expr {
 
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
-Value Value::of(Element element)
+// Left to itself, GCC calls each of simdjson's one-line accessors.
+[[gnu::flatten]] Value Value::of(Element element)
 {
     using Type = simdjson::dom::element_type;
     const auto number = [&](long double value) { return Value{Kind::Number, value, {}, element}; };
@@ -27,7 +28,7 @@ Value Value::of(Element element)
     return {Kind::Null};
 }
 
-Value Value::member(std::string_view name) const
+[[gnu::flatten]] Value Value::member(std::string_view name) const
 {
     if (kind != Kind::Object)
         return {};
@@ -40,7 +41,7 @@ Value Value::member(std::string_view name) const
     return found ? of(*found) : Value();
 }
 
-Value Value::item(std::int64_t index) const
+[[gnu::flatten]] Value Value::item(std::int64_t index) const
 {
     if (kind != Kind::Array)
         return {};
@@ -61,7 +62,9 @@ void Value::appendJson(std::string& out) const
 {
     if (kind == Kind::Text)
         appendJsonString(out, text);
-    else if (element && !element->is_int64())
+    else if (element && element->is_int64())
+        appendNumber(out, element->get_int64().value_unsafe());
+    else if (element)
         out += simdjson::minify(*element);
     else if (kind == Kind::Number && number == std::trunc(number) && number >= -0x1p63L && number < 0x1p64L)
         out += number < 0 ? fmt::to_string(static_cast<std::int64_t>(number))

@@ -107,13 +107,17 @@ bool AgeBook::fill(const Reading& reading, std::span<const OffsetKey> onScreen, 
     if (m_added > addedBetweenPrunes)
         prune(reading);
     const auto ranges = wanted(reading, onScreen, budget);
+    // Even idle, librdkafka keeps visiting every partition of the topics that it has read.
+    m_idleFills = ranges.empty() ? m_idleFills + 1 : 0;
+    if (constexpr int mostIdleFills = 2; m_idleFills > mostIdleFills)
+        m_reader.reset();
     if (!m_reader && !ranges.empty())
         if (auto opened = kafka::Reader::open(view.cluster().settings(),
                                               {.pace = kafka::ReaderOptions::Pace::Peek, .headers = false}))
             m_reader = std::move(*opened);
-    if (!view.facts() || !m_reader)
+    if (!view.facts() || (!m_reader && !ranges.empty()))
         return false;
-    const auto marks = kafka::firstRecords(*m_reader, ranges, budget.time, view.wait(), budget.bytes);
+    const auto marks = ranges.empty() ? std::vector<Result<std::optional<kafka::RecordMark>>>() : kafka::firstRecords(*m_reader, ranges, budget.time, view.wait(), budget.bytes);
     const auto addedBefore = m_added;
     for (std::size_t index = 0; index < ranges.size(); ++index) {
         const auto& [partition, from, until] = ranges[index];

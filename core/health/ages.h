@@ -49,6 +49,7 @@ private:
 
     std::unordered_map<std::string, Topic> m_topics;
     std::size_t m_added = 0;
+    int m_idleFills = 0;
     std::unique_ptr<kafka::Reader> m_reader;
 };
 

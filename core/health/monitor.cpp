@@ -8,6 +8,17 @@ namespace tidemark {
 
 constexpr Millis standingsInterval = 30s;
 
+static bool sameNumbers(const Reading& left, const Reading& right)
+{
+    const auto numbers = [](const PartitionRow& row) { return std::tie(row.stored.offset, row.start, row.end, row.owner); };
+    const auto sameTopic = [&](const TopicRows& one, const TopicRows& other) {
+        return std::ranges::equal(one.partitions, other.partitions, {}, numbers, numbers);
+    };
+    return std::ranges::equal(left.groups, right.groups, [&](const GroupRows& one, const GroupRows& other) {
+        return std::ranges::equal(one.topics, other.topics, sameTopic);
+    });
+}
+
 Result<> Monitor::restore(const std::string& clusterId)
 {
     if (std::exchange(m_clusterId, clusterId) == clusterId)
@@ -54,8 +65,9 @@ SharedSnapshot Monitor::refresh(ClusterView& view, std::span<const OffsetKey> on
     }
     for (const auto& topic : m_trends.flagOldOffsets(snapshot.reading, snapshot.topicIds))
         m_ages.forget(topic);
-    if (withAges)
-        m_ages.fill(snapshot.reading, onScreen, view, m_options.ages);
+    const bool learnedAges = withAges && m_ages.fill(snapshot.reading, onScreen, view, m_options.ages);
+    if (m_latest && !learnedAges && snapshot.whole() && sameNumbers(m_latest->reading, snapshot.reading))
+        snapshot.quietReads = m_latest->quietReads + 1;
     m_trends.assess(snapshot.reading, snapshot.readAt, m_ages, m_options.patience);
     if (kept)
         kept = remember(snapshot);

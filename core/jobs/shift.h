@@ -2,8 +2,7 @@
 
 #include "core/jobs/admission.h"
 #include "core/jobs/sink.h"
-#include "core/kafka/reader.h"
-#include "core/records/sieve.h"
+#include "core/jobs/intake.h"
 
 namespace tidemark {
 
@@ -30,7 +29,7 @@ public:
 
     static Result<std::unique_ptr<Shift>> start(JobContext& context,
                                                 const std::vector<TopicPartition>& partitions);
-    explicit Shift(JobContext& context);
+    explicit Shift(JobContext& context) : m_context(context) {}
 
     /// Gathers for a moment, and commits if a batch is due.
     Result<Progress> advance();
@@ -52,19 +51,19 @@ private:
     Result<> open(const std::vector<TopicPartition>& partitions);
     Result<Offset> resumePoint(const TopicPartition& partition, Offset stored, const Watermarks& log,
                                const Sink::Published* published);
-    Result<bool> gather(const Chunk& chunk);
+    Result<bool> gather(SiftedChunk& chunk);
+    Result<> setAside(SiftedChunk::Kept& undecodable, Track& track);
     Result<std::vector<Change>> changesFor(bool all);
     Result<> deliver(std::span<Change> changes);
     bool batchFull() const;
     bool atLimit() const;
 
     JobContext& m_context;
-    Sieve m_sieve;
-    std::unique_ptr<kafka::Reader> m_reader;
+    std::unique_ptr<Intake> m_intake;
     std::unique_ptr<kafka::Writer> m_deadLetterWriter;
     std::map<TopicPartition, Track> m_tracks;
-    std::span<const Chunk> m_chunks; ///< What is left of the last poll.
-    std::size_t m_nextRecord = 0;
+    std::deque<SiftedChunk> m_chunks; ///< Taken in, and not yet in a batch.
+    std::size_t m_nextRecord = 0, m_nextKept = 0; ///< In the first of them.
     BatchReport m_batch;
     std::vector<DeadLetter> m_deadLetters;
     std::int64_t m_deadLetterBytes = 0;

@@ -19,48 +19,58 @@ bool Shift::batchFull() const
            m_deadLetterBytes >= mostDeadLetterBytes || atLimit();
 }
 
-/// False if the batch filled before the chunk was used up.
-Result<bool> Shift::gather(const Chunk& chunk)
+Result<> Shift::setAside(SiftedChunk::Kept& undecodable, Track& track)
 {
-    auto& track = m_tracks.at(*chunk.partition);
-    for (; m_nextRecord < chunk.records.size(); ++m_nextRecord) {
-        const auto& record = chunk.records[m_nextRecord];
+    const auto& failure = *undecodable.failure;
+    const auto& record = undecodable.match->record();
+    if (failure.kind != Error::Kind::Failed) // the registry's fault, and not the record's
+        return std::unexpected(failure);
+    if (m_context.job.deadLetter.empty()) {
+        track.gathered = record.offset;
+        TRY(closeBatch());
+        return fail(Error::Kind::Refused,
+                    "Cannot decode {}:{} at offset {}: {}. All before it is committed. Skip it with reset "
+                    "--skip-through, or give the job a --dead-letter topic",
+                    record.topic, record.partition, record.offset, failure.message);
+    }
+    m_deadLetterBytes += record.size();
+    m_deadLetters.push_back({std::move(undecodable.match), failure.message});
+    ++m_batch.deadLetters;
+    return {};
+}
+
+/// False if the batch filled before the chunk was used up.
+Result<bool> Shift::gather(SiftedChunk& sifted)
+{
+    auto& track = m_tracks.at(sifted.partition);
+    while (m_nextRecord < sifted.offsets.size()) {
         if (batchFull())
             return false;
         if (m_batch.records == 0)
             m_batchBegan = Clock::now();
-        const auto* match = m_sieve.sift(record);
-        if (const auto* failure = m_sieve.failure()) {
-            if (failure->kind != Error::Kind::Failed) // the registry's fault, and not the record's
-                return std::unexpected(*failure);
-            if (m_context.job.deadLetter.empty()) {
-                track.gathered = record.offset;
-                TRY(closeBatch());
-                return fail(Error::Kind::Refused,
-                            "Cannot decode {}:{} at offset {}: {}. All before it is committed. Skip it with "
-                            "reset --skip-through, or "
-                            "give the job a --dead-letter topic",
-                            record.topic, record.partition, record.offset, failure->message);
-            }
-            m_deadLetters.push_back(
-                {std::make_unique<KeptMatch>(Match{&record, record.key, record.value}), failure->message});
-            m_deadLetterBytes += record.size();
-            ++m_batch.deadLetters;
-        } else if (match) {
-            m_context.sink.add(*match);
-            ++m_batch.written;
+        const auto nextKept = m_nextKept < sifted.kept.size() ? sifted.kept[m_nextKept].index : sifted.offsets.size();
+        const auto passed = std::min<std::size_t>(nextKept - m_nextRecord, m_context.job.batchSize - m_batch.records);
+        if (passed == 0) {
+            auto& kept = sifted.kept[m_nextKept++];
+            m_batch.written += kept.failure ? 0 : 1;
+            if (kept.failure)
+                TRY(setAside(kept, track));
+            else
+                m_context.sink.add(kept.match->match());
         }
-        ++m_batch.records;
-        track.gathered = record.offset + 1;
+        m_nextRecord += std::max<std::size_t>(passed, 1);
+        m_batch.records += std::max<std::int64_t>(static_cast<std::int64_t>(passed), 1);
+        track.gathered = sifted.offsets[m_nextRecord - 1] + 1;
     }
-    m_nextRecord = 0;
+    m_nextRecord = m_nextKept = 0;
+    const auto& chunk = sifted.ending;
     track.gathered = chunk.until;
     track.atEnd = chunk.atEnd || chunk.finished;
     track.finished = chunk.finished && chunk.failure.empty();
     m_mustRestart |= chunk.outOfRange; // the next shift reports the loss
     if (!chunk.failure.empty() && !chunk.outOfRange)
-        return fail(Error::Kind::Unreachable, "Cannot read {}:{}: {}", chunk.partition->topic,
-                    chunk.partition->partition, chunk.failure);
+        return fail(Error::Kind::Unreachable, "Cannot read {}:{}: {}", sifted.partition.topic,
+                    sifted.partition.partition, chunk.failure);
     return true;
 }
 
@@ -71,9 +81,9 @@ Result<Shift::Progress> Shift::advance()
     };
     const auto finished = [&] { return atLimit() || (m_context.job.until && all(&Track::finished)); };
     if (m_chunks.empty() && !finished())
-        m_chunks = TRY(m_reader->poll(20ms));
+        m_chunks = TRY(m_intake->take(20ms));
     while (!m_chunks.empty() && TRY(gather(m_chunks.front())))
-        m_chunks = m_chunks.subspan(1);
+        m_chunks.pop_front();
 
     // A backlog is drained at once; only a job that has caught up waits for its interval.
     const bool full = batchFull(), caughtUp = all(&Track::atEnd);

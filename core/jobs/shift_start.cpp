@@ -4,10 +4,9 @@
 #include "core/text/words.h"
 
 #include <ranges>
+#include "core/records/shares.h"
 
 namespace tidemark {
-
-Shift::Shift(JobContext& context) : m_context(context), m_sieve(context.filter) {}
 
 Result<std::unique_ptr<Shift>> Shift::start(JobContext& context,
                                             const std::vector<TopicPartition>& partitions)
@@ -55,15 +54,11 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
 {
     auto& [job, options, filter, bounds, ledger, sink, batches, written, ours] = m_context;
     const auto& connection = ledger.connection();
-    using Pace = kafka::ReaderOptions::Pace;
-    m_reader = TRY(
-        kafka::Reader::open(connection.cluster->settings(), {.pace = job.until ? Pace::Bulk : Pace::Follow,
-                                                             .timeout = connection.wait.timeout}));
     // In this order: a batch that the sink holds can be at most one ahead of offsets read after it.
     const auto published = TRY(sink.recover(partitions));
     const auto stored = TRY(ledger.fetch(partitions));
     auto view = connection.view();
-    TRY(view.facts());
+    const auto facts = TRY(view.facts());
     const auto topics = partitions | std::views::transform(&TopicPartition::topic);
     const auto watermarks = kafka::watermarks(view, {topics.begin(), topics.end()}, true);
 
@@ -98,7 +93,9 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
             !job.until ? std::nullopt
                        : std::optional(bounds.until.contains(partition) ? bounds.until.at(partition) : from);
         m_tracks[partition] = {from, from, log.end, from >= log.stable, until && from >= until};
-        ranges.push_back({partition, from, until});
+        // Shared out by backlog; a job that follows the log then goes on past it.
+        if (!until || from < until)
+            ranges.push_back({partition, from, until.value_or(std::max(*log.end, from + 1))});
     }
     for (const auto& change : changes) {
         if (const auto known = ours.find({change.key.topic, change.key.partition}); known != ours.end())
@@ -108,7 +105,15 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
     TRY(ledger.commit(changes));
     for (const auto& [partition, track] : m_tracks)
         ours[partition] = {track.committed};
-    return m_reader->add(ranges);
+    auto shares = shareOut(ranges, false, isFar(*facts));
+    for (auto& range : shares | std::views::join)
+        range.until = job.until ? range.until : std::nullopt;
+    using Pace = kafka::ReaderOptions::Pace;
+    const kafka::ReaderOptions reading{.pace = job.until ? Pace::Bulk : Pace::Follow,
+                                       .headers = sink.needsHeaders() || filter.needsHeaders() || !job.deadLetter.empty(),
+                                       .timeout = connection.wait.timeout};
+    m_intake = std::make_unique<Intake>(filter, connection.cluster->settings(), reading, std::move(shares));
+    return {};
 }
 
 } // namespace tidemark

@@ -38,6 +38,7 @@ public:
         return {};
     }
 
+    virtual bool needsHeaders() const { return true; }
     virtual void add(const Match& match) = 0;
     virtual bool full() const = 0;
     /// Delivers the batch and then, or with it, commits `changes`. It may move a change's new offset to

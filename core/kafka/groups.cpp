@@ -42,7 +42,8 @@ std::vector<TopicRows> topicsIn(const rd_kafka_topic_partition_list_t* list, con
     }
     std::vector<TopicRows> topics;
     for (auto& [name, partitions] : byTopic) {
-        std::ranges::sort(partitions, {}, &PartitionRow::partition);
+        if (!std::ranges::is_sorted(partitions, {}, &PartitionRow::partition))
+            std::ranges::sort(partitions, {}, &PartitionRow::partition);
         partitions.shrink_to_fit();
         topics.push_back({name, std::move(partitions)});
     }

@@ -78,8 +78,12 @@ public:
         const auto began = Clock::now();
         receive(patience);
         m_records.reserve(m_messages.size()); // chunks point into it
-        for (auto* message : m_messages)
-            TRY(take(*message));
+        for (std::size_t index = 0; index < m_messages.size(); ++index) {
+            // Another core unpacked them, and the headers follow the value.
+            if (constexpr std::size_t ahead = 8; m_options.headers && index + ahead < m_messages.size())
+                __builtin_prefetch(static_cast<char*>(m_messages[index + ahead]->payload) + m_messages[index + ahead]->len);
+            TRY(take(*m_messages[index]));
+        }
         attachHeaders();
         if (m_chunks.empty())
             checkForStall(began);

@@ -18,18 +18,6 @@ std::string_view nameOf(State state)
     return {};
 }
 
-std::optional<std::int64_t> lagOf(const PartitionRow& row)
-{
-    if (row.state != State::Ok && row.state != State::BeforeStart)
-        return std::nullopt;
-    return *row.end - std::max(*row.stored.offset, *row.start);
-}
-
-std::optional<std::int64_t> lostOf(const PartitionRow& row)
-{
-    return row.state == State::BeforeStart ? std::optional(*row.start - *row.stored.offset) : std::nullopt;
-}
-
 static void judge(PartitionRow& row, const std::vector<Watermarks>* topic)
 {
     const auto* marks =

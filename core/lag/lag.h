@@ -8,9 +8,17 @@ namespace tidemark {
 std::string_view nameOf(State state);
 
 /// Offsets between the consumer and the high watermark. Transaction markers count too.
-std::optional<std::int64_t> lagOf(const PartitionRow& row);
+inline std::optional<std::int64_t> lagOf(const PartitionRow& row)
+{
+    if (row.state != State::Ok && row.state != State::BeforeStart)
+        return std::nullopt;
+    return *row.end - std::max(*row.stored.offset, *row.start);
+}
 /// Offsets that retention removed before they were read.
-std::optional<std::int64_t> lostOf(const PartitionRow& row);
+inline std::optional<std::int64_t> lostOf(const PartitionRow& row)
+{
+    return row.state == State::BeforeStart ? std::optional(*row.start - *row.stored.offset) : std::nullopt;
+}
 
 /// Gives each row its watermarks, state and owner, and adds rows for the partitions with nothing
 /// stored. With `onlyPartition`, the store cannot hold any other.

@@ -10,6 +10,7 @@ struct Snapshot : std::enable_shared_from_this<Snapshot> {
     Reading reading;
     std::optional<Error> failure; ///< The store could not be read at all.
     ByName<std::string> topicIds; ///< Filled in by a Monitor.
+    int quietReads = 0; ///< How many reads in a row, up to this one, a Monitor has learned nothing from.
     Timestamp beganAt;
     Timestamp readAt; ///< When the newest of its rows were read.
 

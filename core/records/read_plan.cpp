@@ -7,6 +7,7 @@
 #include "core/text/words.h"
 
 #include <ranges>
+#include "core/records/shares.h"
 
 namespace tidemark {
 namespace {
@@ -84,7 +85,7 @@ private:
     Result<> findLogs()
     {
         const auto facts = TRY(m_view.facts());
-        m_plan.far = facts->roundTrip > 15ms;
+        m_plan.far = isFar(*facts);
         const auto partitions = TRY(partitionsOf(m_span.topics, *facts));
         const auto topics = m_span.topics | std::views::transform(&TopicChoice::topic);
         const auto watermarks =

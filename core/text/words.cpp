@@ -76,13 +76,6 @@ std::string_view cutUtf8(std::string_view bytes, std::size_t size)
     return bytes.substr(0, size);
 }
 
-bool containsText(std::string_view whole, std::string_view part)
-{
-    // string_view::find stops at every occurrence of the first byte, which in JSON is often a quote.
-    return part.empty() || (whole.size() >= part.size() &&
-                            memmem(whole.data(), whole.size(), part.data(), part.size()) != nullptr);
-}
-
 std::string byteSize(std::int64_t bytes)
 {
     return QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat).toStdString();

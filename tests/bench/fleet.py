@@ -118,7 +118,8 @@ def window(rig):
     )
     print(
         f"    {figures['kilobytes'] / 1024:.0f} MB (target 250); {figures['cpu percent']:.1f}% of "
-        "a core, refreshing every 5 s (target 2)"
+        f"a core when nothing changes (target 2), and {figures['cpu while ages arrive']:.1f}% in the "
+        f"{figures['quiet at'] / 1000:.0f} s while ages arrive"
     )
     print(f"    longest pause in ms (target 50): {pauses}", flush=True)
 

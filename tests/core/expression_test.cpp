@@ -26,6 +26,30 @@ class ExpressionTest : public QObject {
     }
 
 private slots:
+    void textSearchAgreesWithTheStandardLibrary()
+    {
+        const auto text = rc::gen::container<std::string>(rc::gen::element('a', 'b'));
+        QVERIFY(rc::check([&] {
+            const auto whole = *rc::gen::scale(4, text), part = *rc::gen::scale(0.15, text);
+            RC_ASSERT(containsText(whole, part) == whole.contains(part));
+        }));
+    }
+
+    void theShortcutNeverChangesAResult()
+    {
+        const auto evaluator = Evaluator::create(*Expressions::compile("value.a == \"x/yz\" and \"07\" == json(value.b)[0] and value.c contains \"k\"", ""));
+        const auto holds = [&](std::string value) {
+            std::ranges::replace(value, '\'', '"');
+            const Record record{.value = value};
+            evaluator->load(record);
+            return evaluator->matches();
+        };
+        QVERIFY(holds("{'a':'x\\/yz','b':'[\\'07\\']','c':{'k':1}}"));
+        QVERIFY(holds("{'a':'x/\\u0079z','b':'[\\'07\\']','c':['k']}"));
+        QVERIFY(holds("{'a':'x/yz','b':'[\\'0\\\\u0037\\']','c':'ok'}"));
+        QVERIFY(!holds("{'a':'x/yz','b':'[\\'08\\']','c':'ok'}"));
+    }
+
     void decides_data()
     {
         QTest::addColumn<QString>("expression");

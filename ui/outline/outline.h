@@ -67,12 +67,14 @@ private:
 template <class T>
 void sortRows(std::vector<T>& rows, bool descending, const auto& keyOf)
 {
-    std::ranges::stable_sort(rows, [&](const T& left, const T& right) {
+    const auto precedes = [&](const T& left, const T& right) {
         const auto first = keyOf(left), second = keyOf(right);
         if (!first || !second)
             return first && !second;
         return descending ? *second < *first : *first < *second;
-    });
+    };
+    if (!std::ranges::is_sorted(rows, precedes))
+        std::ranges::stable_sort(rows, precedes);
 }
 
 } // namespace tidemark::ui

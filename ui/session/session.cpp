@@ -6,6 +6,23 @@
 
 namespace tidemark::ui {
 
+/// A large store is kept busy a quarter of the time at most, and less once nothing in it moves and nobody
+/// has just asked. A failed one is tried again at once.
+static Millis restAfter(const Snapshot& snapshot, Millis took, Millis sinceAsked)
+{
+    constexpr int quietEnough = 3, rowsPerMillisecond = 6;
+    Millis rest = 3 * took;
+    if (snapshot.quietReads >= quietEnough && sinceAsked > 30s) {
+        std::int64_t rows = 0;
+        for (const auto& group : snapshot.reading.groups) {
+            for (const auto& topic : group.topics)
+                rows += std::ssize(topic.partitions);
+        }
+        rest = std::max(rest, Millis(rows / rowsPerMillisecond));
+    }
+    return snapshot.whole() ? std::min<Millis>(rest, 30s) : 0s;
+}
+
 Session::Session(Connection connection) : m_connection(std::move(connection))
 {
     for (const auto& spec : profile().stores)
@@ -67,6 +84,7 @@ void Session::setInterval(Millis interval)
 
 void Session::refresh()
 {
+    m_lastAskedFor = Clock::now();
     for (auto& source : m_sources) {
         source.restUntil = {};
         source.readAgain = source.job.running(); // that read began before whatever the user wants to see
@@ -126,8 +144,7 @@ void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
             if (m_reportedOverwrites.insert(text).second)
                 emit editOverwritten(qt(text));
         }
-        // A large store is kept busy a quarter of the time at most. A failed one is tried again at once.
-        source.restUntil = Clock::now() + (snapshot->whole() ? std::min<Millis>(3 * since(began), 30s) : 0s);
+        source.restUntil = Clock::now() + restAfter(*snapshot, since(began), since(m_lastAskedFor));
         const bool first = !source.snapshot;
         show(source, std::move(snapshot));
         if (first && !source.job.running())

@@ -80,6 +80,7 @@ private:
     OnScreen m_onScreen = [](const StoreSpec&) { return std::vector<OffsetKey>(); };
     std::vector<std::shared_ptr<const KeptMatch>> m_reportRecords;
     std::set<std::string> m_reportedOverwrites;
+    Clock::time_point m_lastAskedFor;
     std::stop_source m_closing;
     std::deque<Source> m_sources;
     std::shared_ptr<const ClusterFacts> m_facts;

@@ -14,6 +14,7 @@ public:
     {
     }
 
+    bool needsHeaders() const override { return m_format.needsHeaders(); }
     void add(const Match& match) override { m_format.append(m_text, match); }
     bool full() const override { return m_text.size() >= fullBatchBytes; }
     void clear() override { m_text.clear(); }

@@ -77,11 +77,18 @@ static void exerciseOffsets(ui::MainWindow& window)
 
     table->clearSelection();
     session.setInterval(5s);
-    const auto cpuBefore = std::clock();
-    QEventLoop idle;
-    QTimer::singleShot(20s, Qt::PreciseTimer, &idle, &QEventLoop::quit);
-    idle.exec();
-    report("cpu percent", 100.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC / 20);
+    const auto idle = [&](Millis time) {
+        const auto cpuBefore = std::clock();
+        QEventLoop loop;
+        QTimer::singleShot(time, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+        loop.exec();
+        return 100'000.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC / static_cast<double>(time.count());
+    };
+    report("cpu while ages arrive", idle(20s));
+    for (int round = 0; round < 60 && session.snapshots().front()->quietReads < 3; ++round)
+        idle(5s);
+    report("quiet at", wallClock().time_since_epoch().count());
+    report("cpu percent", idle(60s));
 }
 
 static void exerciseRecords(ui::MainWindow& window, const std::string& topic,

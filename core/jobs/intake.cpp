@@ -1,0 +1,74 @@
+#include "core/jobs/intake.h"
+
+namespace tidemark {
+
+constexpr std::size_t mostBytesAhead = 8 << 20;
+
+static SiftedChunk sift(const Chunk& chunk, Sieve& sieve)
+{
+    SiftedChunk sifted{*chunk.partition, chunk};
+    sifted.ending.partition = nullptr;
+    sifted.ending.records = {};
+    sifted.offsets.reserve(chunk.records.size());
+    for (const auto& record : chunk.records) {
+        const auto* match = sieve.sift(record);
+        if (const auto* failure = sieve.failure(); failure || match) {
+            auto copied = failure ? Match{&record, record.key, record.value} : *match;
+            auto raw = record;
+            raw.value = copied.selected ? "" : raw.value; // no sink looks behind a selection
+            copied.raw = &raw;
+            auto kept = std::make_unique<KeptMatch>(copied);
+            sifted.memory += kept->memory();
+            sifted.kept.push_back({sifted.offsets.size(), std::move(kept), failure ? std::optional(*failure) : std::nullopt});
+        }
+        sifted.offsets.push_back(record.offset);
+    }
+    sifted.memory += sizeof sifted + sifted.offsets.size() * sizeof(Offset);
+    return sifted;
+}
+
+Intake::Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options, std::vector<std::vector<Range>> shares)
+    : m_filter(filter), m_settings(std::move(settings)), m_options(options)
+{
+    m_options.peers = static_cast<int>(shares.size());
+    m_threads.reserve(shares.size());
+    for (auto& share : shares) {
+        m_threads.emplace_back([this, ranges = std::move(share)](const std::stop_token& stop) {
+            if (const auto fed = feed(ranges, stop); !fed) {
+                const std::scoped_lock lock(m_mutex);
+                m_failure = fed.error();
+            }
+        });
+    }
+}
+
+Result<> Intake::feed(std::span<const Range> ranges, const std::stop_token& stop)
+{
+    const auto reader = TRY(kafka::Reader::open(m_settings, m_options));
+    TRY(reader->add(ranges));
+    Sieve sieve(m_filter);
+    while (!stop.stop_requested() && !reader->idle()) {
+        std::vector<SiftedChunk> sifted;
+        for (const auto& chunk : TRY(reader->poll(20ms)))
+            sifted.push_back(sift(chunk, sieve));
+        std::unique_lock lock(m_mutex);
+        for (auto& chunk : sifted)
+            m_memory += m_ready.emplace_back(std::move(chunk)).memory;
+        m_changed.notify_all();
+        m_changed.wait(lock, stop, [this] { return m_memory < mostBytesAhead; });
+    }
+    return {};
+}
+
+Result<std::deque<SiftedChunk>> Intake::take(Millis patience)
+{
+    std::unique_lock lock(m_mutex);
+    m_changed.wait_for(lock, patience, [this] { return !m_ready.empty(); });
+    if (m_failure)
+        return std::unexpected(*m_failure);
+    m_memory = 0;
+    m_changed.notify_all();
+    return std::exchange(m_ready, {});
+}
+
+} // namespace tidemark
