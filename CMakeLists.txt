@@ -9,6 +9,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(core)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
     enable_testing()

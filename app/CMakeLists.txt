@@ -1,4 +1,4 @@
-add_library(tidemark_arguments STATIC arguments.cpp connection_options.cpp)
+add_library(tidemark_arguments STATIC arguments.cpp manual.cpp connection_options.cpp)
 target_link_libraries(tidemark_arguments PUBLIC tidemark_core PRIVATE CLI11::CLI11)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
@@ -9,4 +9,8 @@ target_precompile_headers(tidemark-cli PRIVATE ${TIDEMARK_COMMON_HEADERS} <QStri
 add_executable(tidemark window_main.cpp)
 target_link_libraries(tidemark PRIVATE tidemark_arguments tidemark_ui tidemark_allocator)
 
-install(TARGETS tidemark tidemark-cli)
+foreach(program tidemark tidemark-cli)
+    add_custom_command(TARGET ${program} POST_BUILD
+        COMMAND ${program} --print manual > ${program}.1
+        COMMAND ${program} --print completion > ${program}.bash)
+endforeach()

@@ -1,5 +1,7 @@
 #include "app/arguments.h"
 
+#include "app/manual.h"
+
 #include <CLI/CLI.hpp>
 
 namespace tidemark {
@@ -8,6 +10,15 @@ Arguments::Arguments(const std::string& program, const std::string& description)
     : m_app(std::make_shared<CLI::App>(description, program))
 {
     m_app->set_version_flag("--version", program + " " TIDEMARK_VERSION);
+    m_app
+        ->add_option_function<std::string>("--print",
+                                           [app = m_app.get()](const std::string& what) {
+                                               std::cout << (what == "manual" ? manualPageOf(*app)
+                                                                              : bashCompletionOf(*app));
+                                               throw CLI::Success();
+                                           })
+        ->check(CLI::IsMember({"manual", "completion"}))
+        ->group("");
     m_app->get_formatter()->column_width(36);
     m_app->failure_message([](const CLI::App* app, const CLI::Error& error) {
         std::string message = error.what();

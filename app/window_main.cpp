@@ -3,6 +3,8 @@
 #include "ui/shell/main_window.h"
 
 #include <QApplication>
+#include <QFile>
+#include <QFontDatabase>
 
 using namespace tidemark;
 
@@ -28,6 +30,12 @@ int main(int argc, char** argv)
     int programOnly = 1;
     const QApplication application(programOnly, argv);
     QApplication::setApplicationName("tidemark");
+    QApplication::setDesktopFileName("tidemark");
+    // The archive carries a font for a machine that has none, as one reached by ssh -X may.
+    if (const auto spare = QApplication::applicationDirPath() + "/../lib/tidemark/DejaVuSans.ttf";
+        QFile::exists(spare) && QFontDatabase::families().isEmpty())
+        QApplication::setFont(
+            {QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(spare)).value(0), 9});
     auto window = std::make_unique<ui::MainWindow>(wait->timeout);
     if (connection.given())
         window->open(*profile);

@@ -38,7 +38,11 @@ public:
         ++m_serial;
     }
 
-    bool matches() override { return !m_program->where || (!m_needles.ruleOut(m_record->value.value_or("")) && test(*m_program->where)); }
+    bool matches() override
+    {
+        return !m_program->where ||
+               (!m_needles.ruleOut(m_record->value.value_or("")) && test(*m_program->where));
+    }
 
     void select(std::string& out) override
     {

@@ -16,7 +16,9 @@ static std::string longestPlainRun(std::string_view text)
 {
     std::string_view longest;
     for (const auto* at = text.begin(); at != text.end();) {
-        const std::string_view run(at, std::find_if(at, text.end(), [](unsigned char c) { return c < ' ' || c == '"' || c == '\\' || c == '/'; }));
+        const std::string_view run(at, std::find_if(at, text.end(), [](unsigned char c) {
+                                       return c < ' ' || c == '"' || c == '\\' || c == '/';
+                                   }));
         longest = run.size() > longest.size() ? run : longest;
         at = std::min(run.end() + 1, text.end());
     }
@@ -42,7 +44,8 @@ bool Needles::ruleOut(std::string_view value)
     // What is plainly not JSON goes the long way, which counts it.
     if (!value.starts_with('{') && !value.starts_with('['))
         return false;
-    const auto absent = std::ranges::find_if_not(m_texts, [&](const std::string& text) { return containsText(value, text); });
+    const auto absent =
+        std::ranges::find_if_not(m_texts, [&](const std::string& text) { return containsText(value, text); });
     if (absent == m_texts.end())
         return false;
     // The rarest drifts to the front.

@@ -117,7 +117,9 @@ bool AgeBook::fill(const Reading& reading, std::span<const OffsetKey> onScreen, 
             m_reader = std::move(*opened);
     if (!view.facts() || (!m_reader && !ranges.empty()))
         return false;
-    const auto marks = ranges.empty() ? std::vector<Result<std::optional<kafka::RecordMark>>>() : kafka::firstRecords(*m_reader, ranges, budget.time, view.wait(), budget.bytes);
+    const auto marks = ranges.empty()
+                           ? std::vector<Result<std::optional<kafka::RecordMark>>>()
+                           : kafka::firstRecords(*m_reader, ranges, budget.time, view.wait(), budget.bytes);
     const auto addedBefore = m_added;
     for (std::size_t index = 0; index < ranges.size(); ++index) {
         const auto& [partition, from, until] = ranges[index];

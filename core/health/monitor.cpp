@@ -10,7 +10,9 @@ constexpr Millis standingsInterval = 30s;
 
 static bool sameNumbers(const Reading& left, const Reading& right)
 {
-    const auto numbers = [](const PartitionRow& row) { return std::tie(row.stored.offset, row.start, row.end, row.owner); };
+    const auto numbers = [](const PartitionRow& row) {
+        return std::tie(row.stored.offset, row.start, row.end, row.owner);
+    };
     const auto sameTopic = [&](const TopicRows& one, const TopicRows& other) {
         return std::ranges::equal(one.partitions, other.partitions, {}, numbers, numbers);
     };

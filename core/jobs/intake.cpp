@@ -19,7 +19,8 @@ static SiftedChunk sift(const Chunk& chunk, Sieve& sieve)
             copied.raw = &raw;
             auto kept = std::make_unique<KeptMatch>(copied);
             sifted.memory += kept->memory();
-            sifted.kept.push_back({sifted.offsets.size(), std::move(kept), failure ? std::optional(*failure) : std::nullopt});
+            sifted.kept.push_back(
+                {sifted.offsets.size(), std::move(kept), failure ? std::optional(*failure) : std::nullopt});
         }
         sifted.offsets.push_back(record.offset);
     }
@@ -27,7 +28,8 @@ static SiftedChunk sift(const Chunk& chunk, Sieve& sieve)
     return sifted;
 }
 
-Intake::Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options, std::vector<std::vector<Range>> shares)
+Intake::Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options,
+               std::vector<std::vector<Range>> shares)
     : m_filter(filter), m_settings(std::move(settings)), m_options(options)
 {
     m_options.peers = static_cast<int>(shares.size());

@@ -27,7 +27,8 @@ struct SiftedChunk {
 class Intake {
 public:
     /// The filter must outlive it.
-    Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options, std::vector<std::vector<Range>> shares);
+    Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options,
+           std::vector<std::vector<Range>> shares);
 
     /// What is ready, in order within each partition. Empty after `patience`.
     Result<std::deque<SiftedChunk>> take(Millis patience);

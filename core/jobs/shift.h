@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/jobs/admission.h"
-#include "core/jobs/sink.h"
 #include "core/jobs/intake.h"
+#include "core/jobs/sink.h"
 
 namespace tidemark {
 
@@ -62,7 +62,7 @@ private:
     std::unique_ptr<Intake> m_intake;
     std::unique_ptr<kafka::Writer> m_deadLetterWriter;
     std::map<TopicPartition, Track> m_tracks;
-    std::deque<SiftedChunk> m_chunks; ///< Taken in, and not yet in a batch.
+    std::deque<SiftedChunk> m_chunks;             ///< Taken in, and not yet in a batch.
     std::size_t m_nextRecord = 0, m_nextKept = 0; ///< In the first of them.
     BatchReport m_batch;
     std::vector<DeadLetter> m_deadLetters;

@@ -48,8 +48,10 @@ Result<bool> Shift::gather(SiftedChunk& sifted)
             return false;
         if (m_batch.records == 0)
             m_batchBegan = Clock::now();
-        const auto nextKept = m_nextKept < sifted.kept.size() ? sifted.kept[m_nextKept].index : sifted.offsets.size();
-        const auto passed = std::min<std::size_t>(nextKept - m_nextRecord, m_context.job.batchSize - m_batch.records);
+        const auto nextKept =
+            m_nextKept < sifted.kept.size() ? sifted.kept[m_nextKept].index : sifted.offsets.size();
+        const auto passed =
+            std::min<std::size_t>(nextKept - m_nextRecord, m_context.job.batchSize - m_batch.records);
         if (passed == 0) {
             auto& kept = sifted.kept[m_nextKept++];
             m_batch.written += kept.failure ? 0 : 1;

@@ -3,8 +3,8 @@
 #include "core/jobs/shift.h"
 #include "core/text/words.h"
 
-#include <ranges>
 #include "core/records/shares.h"
+#include <ranges>
 
 namespace tidemark {
 
@@ -110,7 +110,8 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
         range.until = job.until ? range.until : std::nullopt;
     using Pace = kafka::ReaderOptions::Pace;
     const kafka::ReaderOptions reading{.pace = job.until ? Pace::Bulk : Pace::Follow,
-                                       .headers = sink.needsHeaders() || filter.needsHeaders() || !job.deadLetter.empty(),
+                                       .headers = sink.needsHeaders() || filter.needsHeaders() ||
+                                                  !job.deadLetter.empty(),
                                        .timeout = connection.wait.timeout};
     m_intake = std::make_unique<Intake>(filter, connection.cluster->settings(), reading, std::move(shares));
     return {};

@@ -81,7 +81,8 @@ public:
         for (std::size_t index = 0; index < m_messages.size(); ++index) {
             // Another core unpacked them, and the headers follow the value.
             if (constexpr std::size_t ahead = 8; m_options.headers && index + ahead < m_messages.size())
-                __builtin_prefetch(static_cast<char*>(m_messages[index + ahead]->payload) + m_messages[index + ahead]->len);
+                __builtin_prefetch(static_cast<char*>(m_messages[index + ahead]->payload) +
+                                   m_messages[index + ahead]->len);
             TRY(take(*m_messages[index]));
         }
         attachHeaders();

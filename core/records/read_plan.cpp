@@ -6,8 +6,8 @@
 #include "core/stores/offset_store.h"
 #include "core/text/words.h"
 
-#include <ranges>
 #include "core/records/shares.h"
+#include <ranges>
 
 namespace tidemark {
 namespace {

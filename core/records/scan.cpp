@@ -4,8 +4,8 @@
 #include "core/records/scan_worker.h"
 #include "core/text/words.h"
 
-#include <cmath>
 #include "core/records/shares.h"
+#include <cmath>
 
 namespace tidemark {
 namespace {

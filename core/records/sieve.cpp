@@ -75,7 +75,9 @@ const Match* Sieve::sift(const Record& record)
         return nullptr;
 
     if (const auto& expressions = m_filter.expressions; expressions.filters() || expressions.selects()) {
-        m_evaluator->load(m_filter.keyDecoder || m_filter.valueDecoder ? m_decoded = m_match.decoded() : record, m_match.keyIsJson);
+        m_evaluator->load(m_filter.keyDecoder || m_filter.valueDecoder ? m_decoded = m_match.decoded()
+                                                                       : record,
+                          m_match.keyIsJson);
         if (m_filter.strict && expressions.entersValue() && !m_failure) {
             if (auto problem = m_evaluator->valueProblem(); !problem.empty())
                 noteFailure("value", {Error::Kind::Failed, std::move(problem)}, m_value);

@@ -15,7 +15,9 @@ bool containsText(std::string_view whole, std::string_view part)
     const auto* lastBlock = whole.end() - (part.size() - 1) - Block::size();
     std::size_t misses = 0;
     for (const auto* at = whole.begin();; at = std::min(at + Block::size(), lastBlock)) {
-        const auto agrees = [&](std::size_t index) { return Block(at + index, simd::element_aligned) == part[index]; };
+        const auto agrees = [&](std::size_t index) {
+            return Block(at + index, simd::element_aligned) == part[index];
+        };
         auto ends = agrees(0) & agrees(part.size() / 2) & agrees(part.size() - 1);
         while (simd::any_of(ends)) [[unlikely]] {
             const auto lane = simd::find_first_set(ends);

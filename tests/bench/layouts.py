@@ -66,13 +66,25 @@ def layouts(rig):
         clients[1].hset(group, mapping={f"{t}-{p}": o for t, p, o in offsets})
         clients[2].mset({f"{group}_{t}_{p}": java_string(str(o)) for t, p, o in offsets})
         clients[3].mset({f"{group}_{t}_{p}": storm % (o, p, t) for t, p, o in offsets})
-        clients[4].mset({f"{group}:{t}": ",".join(f"{p}:{o}" for p, o in own.items()) for t, own in nested.items()})
+        clients[4].mset(
+            {f"{group}:{t}": ",".join(f"{p}:{o}" for p, o in own.items()) for t, own in nested.items()}
+        )
         clients[5].set(group, json.dumps(nested))
-        clients[6].set(group, json.dumps([{"topic": t, "partition": p, "from": 0, "until": o} for t, p, o in offsets]))
-    contenders = [fleet.ours(rig.kafka.address, f"redis://{server.address}/{n}?{text}") for n, text in enumerate(options.values())]
+        clients[6].set(
+            group, json.dumps([{"topic": t, "partition": p, "from": 0, "until": o} for t, p, o in offsets])
+        )
+    contenders = [
+        fleet.ours(rig.kafka.address, f"redis://{server.address}/{n}?{text}")
+        for n, text in enumerate(options.values())
+    ]
     for name, contender in zip(options, contenders, strict=True):
         contender.name = name
-    race("Fleet lag, Redis, plain; the others may take 1.5x", rig.folder, contenders[0], *((other, None) for other in contenders[1:]))
+    race(
+        "Fleet lag, Redis, plain; the others may take 1.5x",
+        rig.folder,
+        contenders[0],
+        *((other, None) for other in contenders[1:]),
+    )
     server.kill()
 
 

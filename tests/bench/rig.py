@@ -51,7 +51,9 @@ class Rig:
         keys = self.folder / "keys.pem"
         keys.write_text("".join(path.read_text() for path in self.sandbox.certificate()))
         tls = {"ssl.keystore.type": "PEM", "ssl.keystore.location": keys}
-        return Kafka(self.sandbox, 1, ROUND_TRIP, quick=False, listeners={"TLS": ("SSL", "localhost")}, settings=tls)
+        return Kafka(
+            self.sandbox, 1, ROUND_TRIP, quick=False, listeners={"TLS": ("SSL", "localhost")}, settings=tls
+        )
 
     @functools.cached_property
     def redis(self):

@@ -18,15 +18,29 @@ def compare(rig, where, brokers, flags, wrap, kcat_flags=None):
     loop = wrap([franz(rig.folder, "search"), brokers, LOG_TOPIC, logs.TEXT])
     peers = [Contender("a bare franz-go loop", loop, logs.lines)]
     if kcat_flags:
-        peers.append(logs.pipeline("tuned kcat | grep", f"{logs.kcat(brokers, *kcat_flags)} | grep -F {logs.TEXT}", 3))
-    race(f"Logs, text search, {where}", rig.folder, logs.tail(brokers, "--grep", logs.TEXT, *flags), *((peer, None) for peer in peers))
+        peers.append(
+            logs.pipeline("tuned kcat | grep", f"{logs.kcat(brokers, *kcat_flags)} | grep -F {logs.TEXT}", 3)
+        )
+    race(
+        f"Logs, text search, {where}",
+        rig.folder,
+        logs.tail(brokers, "--grep", logs.TEXT, *flags),
+        *((peer, None) for peer in peers),
+    )
 
 
 def tls(rig):
     assert rig.fleet_in_kafka and rig.logs
     authority = rig.sandbox.certificate()[0]
     flags = ["-Xsecurity.protocol=SSL", f"-Xssl.ca.location={authority}"]
-    compare(rig, "TLS", rig.kafka.listeners["TLS"], flags, lambda command: ["env", "USE_TLS=1", f"SSL_CERT_FILE={authority}", *command], flags)
+    compare(
+        rig,
+        "TLS",
+        rig.kafka.listeners["TLS"],
+        flags,
+        lambda command: ["env", "USE_TLS=1", f"SSL_CERT_FILE={authority}", *command],
+        flags,
+    )
 
 
 def jump(rig):

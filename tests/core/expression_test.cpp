@@ -37,7 +37,8 @@ private slots:
 
     void theShortcutNeverChangesAResult()
     {
-        const auto evaluator = Evaluator::create(*Expressions::compile("value.a == \"x/yz\" and \"07\" == json(value.b)[0] and value.c contains \"k\"", ""));
+        const auto evaluator = Evaluator::create(*Expressions::compile(
+            "value.a == \"x/yz\" and \"07\" == json(value.b)[0] and value.c contains \"k\"", ""));
         const auto holds = [&](std::string value) {
             std::ranges::replace(value, '\'', '"');
             const Record record{.value = value};

@@ -149,7 +149,9 @@ class Peer:
         wait_until(lambda: topic not in self.topics(), "the topic to go")
 
         def name_is_free():  # ZooKeeper lets go of it after the brokers have
-            return not self.kafka.admin.create_topics([NewTopic(topic, 1, 1)], validate_only=True)[topic].exception()
+            return not self.kafka.admin.create_topics([NewTopic(topic, 1, 1)], validate_only=True)[
+                topic
+            ].exception()
 
         wait_until(name_is_free, "the topic's name")
 

@@ -29,8 +29,9 @@ static void createTableOnce(const TestStore& store)
 {
     static std::set<QString> created;
     if (store.isSql() && created.insert(store.server()).second)
-        sql(store.server(), R"(CREATE TABLE progress (job VARCHAR(99), topic VARCHAR(99), "partition" INT, until_offset BIGINT, )"
-                            R"(PRIMARY KEY (job, topic, "partition")))");
+        sql(store.server(),
+            R"(CREATE TABLE progress (job VARCHAR(99), topic VARCHAR(99), "partition" INT, until_offset BIGINT, )"
+            R"(PRIMARY KEY (job, topic, "partition")))");
 }
 
 QString TestStore::text(bool relayed) const

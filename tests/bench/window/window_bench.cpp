@@ -82,7 +82,8 @@ static void exerciseOffsets(ui::MainWindow& window)
         QEventLoop loop;
         QTimer::singleShot(time, Qt::PreciseTimer, &loop, &QEventLoop::quit);
         loop.exec();
-        return 100'000.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC / static_cast<double>(time.count());
+        return 100'000.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC /
+               static_cast<double>(time.count());
     };
     report("cpu while ages arrive", idle(20s));
     for (int round = 0; round < 60 && session.snapshots().front()->quietReads < 3; ++round)
