@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
+#include <QRawFont>
 
 using namespace tidemark;
 
@@ -33,7 +34,7 @@ int main(int argc, char** argv)
     QApplication::setDesktopFileName("tidemark");
     // The archive carries a font for a machine that has none, as one reached by ssh -X may.
     if (const auto spare = QApplication::applicationDirPath() + "/../lib/tidemark/DejaVuSans.ttf";
-        QFile::exists(spare) && QFontDatabase::families().isEmpty())
+        QFile::exists(spare) && !QRawFont::fromFont(QApplication::font()).isValid())
         QApplication::setFont(
             {QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(spare)).value(0), 9});
     auto window = std::make_unique<ui::MainWindow>(wait->timeout);
