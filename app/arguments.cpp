@@ -27,8 +27,10 @@ Arguments::Arguments(const std::string& program, const std::string& description)
             const auto stray = app->remaining(true).front();
             const auto name = stray.substr(0, stray.find_first_of("=:"));
             message =
-                (stray.starts_with('-') ? "There is no option " : "Unexpected argument starting with ") +
-                name;
+                stray.starts_with('-') ? "There is no option " + name
+                : app->get_subcommands().empty() && !app->get_subcommands({}).empty()
+                    ? "There is no command " + name
+                    : "An argument follows no option. One with spaces needs quotes, and -X takes KEY=VALUE";
         }
         return app->get_name() + ": " + message + "\nRun with --help for the options.\n";
     });

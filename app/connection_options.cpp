@@ -4,7 +4,6 @@
 #include "core/settings/profile_file.h"
 #include "core/text/times.h"
 
-#include "core/access/jump_host.h"
 #include <algorithm>
 
 namespace tidemark {
@@ -40,7 +39,6 @@ Result<Profile> ConnectionOptions::resolve() const
         kafka.properties[property.substr(0, equals)] = property.substr(equals + 1);
     }
     kafka.jumpHost = jumpHost.value_or(kafka.jumpHost);
-    TRY(JumpHost::check(kafka.jumpHost));
     kafka.tokenCommand = tokenCommand.value_or(kafka.tokenCommand);
     if (const auto servers = kafka.properties.extract("bootstrap.servers"))
         kafka.bootstrap = servers.mapped();
@@ -65,6 +63,7 @@ Result<Profile> ConnectionOptions::resolve() const
     }
     if (result.stores.empty())
         result.stores.emplace_back();
+    TRY(result.check());
     return result;
 }
 

@@ -20,8 +20,10 @@ find_library(ZOOKEEPER_LIBRARY zookeeper_st REQUIRED)
 # must be told to keep it.
 find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
 add_library(tidemark_allocator INTERFACE)
-target_link_options(tidemark_allocator INTERFACE
-    "LINKER:--push-state,--no-as-needed,${MIMALLOC_LIBRARY},--pop-state")
+if(NOT TIDEMARK_SANITIZED)
+    target_link_options(tidemark_allocator INTERFACE
+        "LINKER:--push-state,--no-as-needed,${MIMALLOC_LIBRARY},--pop-state")
+endif()
 
 add_library(tidemark_rdkafka INTERFACE)
 if(EXISTS "${TIDEMARK_CONDA}/lib/librdkafka.a")

@@ -68,7 +68,7 @@ def main() -> int:
         # The tests include their moc files, which must exist to be parsed.
         if not passes("cmake", "--build", "build", "--target", "tidemark-tests_autogen"):
             return 1
-        commands += [[RUFF, "check"], ["shellcheck", "-x", "dev", ".ci/run", "packaging/deps/setup.sh"]]
+        commands += [[RUFF, "check"], ["shellcheck", "-x", "dev", ".ci/run", *git_files("ls-files", "*.sh")]]
         commands += tidy_commands({Path(name).parent for name in sources})
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failed = list(pool.map(lambda command: passes(*command), commands)).count(False)

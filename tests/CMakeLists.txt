@@ -34,3 +34,10 @@ target_link_libraries(tidemark-window-bench PRIVATE tidemark_ui tidemark_argumen
 
 add_executable(tidemark-history-bench EXCLUDE_FROM_ALL bench/history/history_bench.cpp)
 target_link_libraries(tidemark-history-bench PRIVATE tidemark_core tidemark_allocator)
+
+add_executable(tidemark-fuzz EXCLUDE_FROM_ALL fuzz/parsers_fuzz.cpp)
+target_link_libraries(tidemark-fuzz PRIVATE tidemark_core)
+if(TIDEMARK_SANITIZED)
+    target_compile_options(tidemark_core PRIVATE -fsanitize=fuzzer-no-link)
+    target_link_options(tidemark-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "core/lag/comparison.h"
 
+#include "core/text/words.h"
 #include <future>
 
 namespace tidemark::cli {
@@ -31,6 +32,11 @@ class CompareCommand final : public Command {
         const std::array groups{TRY(stores[0].groupFor(m_group.value_or(""))),
                                 TRY(stores[1].groupFor(m_toGroup.value_or(
                                     stores[1].layout.group.empty() ? m_group.value_or("") : "")))};
+        for (const auto& topic : m_topics) {
+            if (!isTopicName(topic))
+                return fail(Error::Kind::Usage, "compare takes whole topics, and {} is not a topic's name",
+                            inQuotes(topic));
+        }
         auto view = connection.view();
         const auto read = [&](std::size_t side) -> Result<Reading> {
             auto reading = TRY(
@@ -45,6 +51,9 @@ class CompareCommand final : public Command {
         auto later = std::async(std::launch::async, read, 1);
         const auto first = TRY(read(0)), second = TRY(later.get());
         const auto rows = TRY(compareGroups(findGroup(first, groups[0]), findGroup(second, groups[1])));
+        if (rows.empty())
+            return fail(Error::Kind::Failed,
+                        "Neither side has any offsets; check the groups' and the topics' names");
         TRY(writeComparison(rows, rowFormat(m_format), toStandardOutput()));
         note(summaryOf(rows));
         return std::ranges::count(rows, "unreadable", &ComparedRow::verdict) > 0 ? Exit::Partial : Exit::Done;

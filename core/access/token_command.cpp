@@ -45,10 +45,13 @@ static Result<Token> runTokenCommand(const std::string& command, const std::stop
                                          : fail(Error::Kind::Denied, "the token command did not finish");
         }
     }
-    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
-        return fail(
-            Error::Kind::Denied, "the token command exited with {}: {}", process.exitCode(),
-            printable(process.readAllStandardError().trimmed().split('\n').last().left(200).toStdString()));
+    if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
+        static const QRegularExpression tokenLike(R"(\S*[\w+=-]{20}\S*)");
+        const auto words =
+            QString(process.readAllStandardError().trimmed().split('\n').last()).replace(tokenLike, "…");
+        return fail(Error::Kind::Denied, "the token command exited with {}{}{}", process.exitCode(),
+                    words.isEmpty() ? "" : ": ", printable(words.left(200).toStdString()));
+    }
     const auto output = process.readAllStandardOutput().trimmed();
     const auto json = QJsonDocument::fromJson(output).object();
     const auto text =

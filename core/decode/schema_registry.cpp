@@ -108,9 +108,10 @@ std::string withoutPassword(const std::string& url)
 Result<std::shared_ptr<SchemaRegistry>> SchemaRegistry::open(RegistryAccess access)
 {
     const QUrl parsed(qt(access.url));
-    if (!parsed.isValid() || parsed.host().isEmpty() ||
+    if (!parsed.isValid() || parsed.host().isEmpty() || parsed.toString(QUrl::RemoveUserInfo).contains('@') ||
         (parsed.scheme() != "http" && parsed.scheme() != "https"))
-        return fail(Error::Kind::Usage, "The schema registry's address must be like https://host:8081");
+        return fail(Error::Kind::Usage, "The schema registry's address must be like https://host:8081 (in a "
+                                        "password, write / as %2F, # as %23 and ? as %3F)");
     auto registry = std::make_shared<SchemaRegistry>();
     access.url.erase(access.url.find_last_not_of('/') + 1);
     registry->m_access = std::move(access);

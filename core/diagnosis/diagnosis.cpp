@@ -79,19 +79,22 @@ Finding explainRefusal(const Error& error, const std::string& address, const Con
                         "Check the token's command or endpoint, and the client's ID and secret.");
     if (says("unsupported SASL mechanism"))
         return failedAt("login", text, "Set sasl.mechanism to one that the broker offers.");
-    if (says("SASL authentication|authentication failed|GSSAPI"))
+    if (says("GSSAPI|Kerberos"))
+        return failedAt("login", text, "Check the service's name, the principal, and its keytab or ticket.");
+    if (says("SASL authentication|authentication failed"))
         return failedAt("login", text, "Check the user, the password and sasl.mechanism.");
     if (speaksTls(address, connection) != tls)
         return failedAt("TLS", fmt::format("{} {} TLS", address, tls ? "does not speak" : "speaks"),
                         fmt::format("Set security.protocol to {}, or use another port.",
                                     tls ? "PLAINTEXT or SASL_PLAINTEXT" : "SSL or SASL_SSL"));
     // A listener that wants a login hangs up on any other request, and librdkafka tries again in silence.
-    if (says("not valid given|illegal") || (!sasl && says("disconnect|no answer")))
-        return failedAt("login", text,
-                        sasl ? "The broker may take no SASL login on this port."
-                             : fmt::format("The broker may want a login: set security.protocol to {}. Or "
-                                           "this may not be Kafka's port.",
-                                           tls ? "SASL_SSL" : "SASL_PLAINTEXT"));
+    if (says("not valid (given|in current)|illegal") || (!sasl && says("disconnect|no answer")))
+        return failedAt(
+            "login", text,
+            sasl ? "The broker takes no SASL login on this port: set security.protocol to SSL or PLAINTEXT."
+                 : fmt::format("The broker may want a login: set security.protocol to {}. Or "
+                               "this may not be Kafka's port.",
+                               tls ? "SASL_SSL" : "SASL_PLAINTEXT"));
     return failedAt("connection", text, "Check that this is the port of a Kafka listener.");
 }
 

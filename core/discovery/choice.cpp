@@ -3,6 +3,7 @@
 #include "core/discovery/judgement.h"
 #include "core/text/words.h"
 
+#include <QRegularExpression>
 #include <queue>
 #include <ranges>
 
@@ -225,6 +226,13 @@ private:
                 first.judgements.size() > 1 ? fmt::format(", as do {}; check which the job reads",
                                                           counted(std::ssize(first.judgements) - 1, "other"))
                                             : ""));
+        static const QRegularExpression serial(R"([/:](\d+)(?:$|[/:\n]))");
+        if (const auto number = serial.match(qt(candidate.name)); number.hasMatch() && first.believed()) {
+            proposal.confidence = Confidence::Possible;
+            proposal.remarks.push_back(fmt::format(
+                "If {} in its name is a batch's number or a date, this string will soon be out of date.",
+                number.captured(1).toStdString()));
+        }
         if (oneBehind && first.believed())
             proposal.remarks.emplace_back("Every partition is exactly 1 behind. If the job stores the last "
                                           "offset it processed, add meaning=last.");

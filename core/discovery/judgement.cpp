@@ -2,6 +2,8 @@
 
 #include "core/text/words.h"
 
+#include <QRegularExpression>
+
 namespace tidemark {
 namespace {
 
@@ -64,10 +66,13 @@ Judgement judgeOn(const std::string& topic, const std::vector<Watermarks>& log, 
                                              (!hinted && (!whole || 2 * fit.beyond > fit.partitions)))))
         return doubt(fit.times > 0, fmt::format("its values are past the end of {}", topic));
     const auto word = context.kafkaGroups.contains(group) ? "" : counterWordIn(words);
-    // A count of records can match the logs' ends exactly.
-    if (!word.empty() && (word.starts_with("count") || word.starts_with("total") || word == "lag"
-                              ? !hinted || !qt(group).contains(qt(word), Qt::CaseInsensitive)
-                              : !vouched))
+    // Counts of records and gauges of the log can match its ends exactly.
+    static const QRegularExpression tally("^(count|total)"), gauge("^(lag|hwm|lwm|watermark)"),
+        bound(R"((?<![a-z])(end|latest|earliest|high|low|max|min)(?![a-z]))",
+              QRegularExpression::CaseInsensitiveOption);
+    const bool inGroup = qt(group).contains(qt(word), Qt::CaseInsensitive);
+    if (!word.empty() &&
+        (qt(word).contains(gauge) || (qt(word).contains(tally) ? !hinted || !inGroup : !vouched)))
         return doubt(true, fmt::format("its name says {}", inQuotes(word)));
     if (!vouched && (!numbered || candidate.value.weak || (!named && !structured && !context.isPath) ||
                      (2 * fit.partitions < std::ssize(log) && !structured)))
@@ -76,9 +81,9 @@ Judgement judgeOn(const std::string& topic, const std::vector<Watermarks>& log, 
                                                counted(std::ssize(log), "partition")));
 
     const bool clean = whole && fit.beyond == 0;
-    const auto confidence = !named || candidate.value.weak                ? Confidence::Possible
-                            : clean && (vouched || structured)            ? Confidence::Sure
-                            : clean || (hinted && numbered) || structured ? Confidence::Likely
+    const auto confidence = !named || candidate.value.weak || qt(words).contains(bound) ? Confidence::Possible
+                            : clean && (vouched || structured)                          ? Confidence::Sure
+                            : clean || (hinted && numbered) || structured               ? Confidence::Likely
                                                                           : Confidence::Possible;
     const double share =
         static_cast<double>(fit.partitions) / static_cast<double>(std::ssize(log) + fit.strangers);

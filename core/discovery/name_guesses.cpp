@@ -15,6 +15,7 @@ constexpr std::string_view weakSeparators = "_-.";
 struct Anchor {
     std::string_view text;
     Slot slot;
+    bool padded = false;
 };
 
 std::vector<std::string_view> wordsOf(std::string_view text, bool (*belongs)(char) = isWordCharacter)
@@ -36,17 +37,18 @@ bool isAmong(std::string_view word, std::initializer_list<std::string_view> list
 
 bool isFiller(std::string_view word)
 {
-    return isAmong(word, {"kafka",      "offset",    "offsets",    "kafkaoffset", "kafkaoffsets",
-                          "consumer",   "consumers", "checkpoint", "checkpoints", "partition",
-                          "partitions", "part",      "p",          "topic",       "topics",
-                          "group",      "groups",    "groupid",    "meta",        "metadata"});
+    return isAmong(word, {"kafka",     "offset",     "offsets",     "kafkaoffset", "kafkaoffsets", "consumer",
+                          "consumers", "checkpoint", "checkpoints", "partition",   "partitions",   "part",
+                          "p",         "topic",      "topics",      "group",       "groups",       "groupid",
+                          "meta",      "metadata",   "pos",         "position",    "state",        "cursor",
+                          "progress",  "committed"});
 }
 
 /// The part of a stretch between separators that could be a group's name: "g" in kafka-consumers-g-offsets.
 std::string_view groupIn(std::string_view stretch)
 {
     const auto words = wordsOf(stretch);
-    if (std::ranges::all_of(words, isFiller) || std::ranges::all_of(stretch, isDigit))
+    if (std::ranges::all_of(words, isFiller))
         return {};
     // One such word alone may be part of the name, as in mysql_offset.
     auto first = std::ranges::adjacent_find(
@@ -122,8 +124,9 @@ public:
             choosePartition({{topic, Slot::Topic}}, {.topic = topic},
                             firmnessOf(topic) - (withinLonger ? 6 : 0));
         }
-        if (topics.empty())
-            choosePartition({}, {}, 0);
+        // A topic that the value names may be in the name only as part of the group's.
+        if (topics.empty() || m_inValue.contains(Slot::Topic))
+            choosePartition({}, {}, topics.empty() ? 0 : -4);
         return std::move(m_guesses);
     }
 
@@ -147,8 +150,7 @@ private:
         for (const auto side :
              {std::string_view(m_name.begin(), topic.begin()), {topic.end(), m_name.end()}}) {
             for (const auto digits : wordsOf(side, isDigit)) {
-                const auto number =
-                    digits.size() == 1 || digits[0] != '0' ? parseNumber<PartitionId>(digits) : std::nullopt;
+                const auto number = digits.size() < 10 ? parseNumber<PartitionId>(digits) : std::nullopt;
                 if (number && (!m_inValue.contains(Slot::Partition) || number == m_known.partition))
                     numbers.push_back(digits);
             }
@@ -160,7 +162,17 @@ private:
             auto more = anchors;
             more.push_back({digits, Slot::Partition});
             const bool besideTopic = !topic.empty() && digits.begin() - topic.end() == 1;
-            chooseGroup(more, names, rank + firmnessOf(digits) + (besideTopic ? 4 : 0));
+            const auto own = rank + firmnessOf(digits) + (besideTopic ? 4 : 0);
+            const bool leadingZero = digits.size() > 1 && digits[0] == '0';
+            if (!leadingZero)
+                chooseGroup(more, names, own);
+            // 10 may belong with 09.
+            if (more.back().padded = digits.size() > 1 && names.partition < m_context.topics.mostPartitions();
+                more.back().padded)
+                chooseGroup(more, names, own - 1);
+            more.back().padded = false;
+            if (leadingZero)
+                continue;
             if (const auto* next = &digits + 1;
                 &digits != &numbers.back() && *next == digits && next->begin() - digits.end() == 1) {
                 more.push_back({*next, Slot::Partition});
@@ -185,7 +197,9 @@ private:
             names.group = announced || inKafka ? stretch : groupIn(stretch);
             const bool isRoot =
                 m_context.isPath && ahead.empty() && (stretch.end() == m_name.end() || *stretch.end() == '/');
-            if (names.group.empty() || (isRoot && !inKafka) ||
+            const bool isSerial = std::ranges::all_of(stretch, isDigit) &&
+                                  (names.topic.empty() || stretch.begin() > names.topic.begin());
+            if (names.group.empty() || (isSerial && !announced) || (isRoot && !inKafka) ||
                 (m_inValue.contains(Slot::Group) && names.group != m_known.group))
                 continue;
             auto more = anchors;
@@ -204,9 +218,10 @@ private:
     {
         auto& guess = m_guesses.emplace_back(NameGuess{{}, names, rank});
         const auto* copied = m_name.begin();
-        for (const auto& [text, slot] : inOrder(anchors)) {
+        for (const auto& [text, slot, padded] : inOrder(anchors)) {
             appendEncoded(guess.text, {copied, text.begin()});
-            guess.text += NameTemplate::spelling(slot);
+            guess.text +=
+                padded ? fmt::format("{{partition:0{}}}", text.size()) : NameTemplate::spelling(slot);
             copied = text.end();
         }
         appendEncoded(guess.text, {copied, m_name.end()});
@@ -237,11 +252,12 @@ bool speaksOfOffsets(std::string_view text)
 
 std::string counterWordIn(std::string_view text)
 {
-    static const QRegularExpression word("(?<![a-z])(?:count(?:er)?|cnt|total|sum|num|hit|view|visit|like|"
-                                         "click|error|fail(?:ure|ed)?|retr(?:y|ie)|attempt|stat|"
-                                         "metric|rate(?:limit)?|limit|quota|lag|latency|size|byte|lock|seq|"
-                                         "score|stock|ttl|version|processed)s?(?![a-z])",
-                                         QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression word(
+        "(?<![a-z])(?:count(?:er)?|cnt|total|sum|num|hit|view|visit|like|"
+        "click|error|fail(?:ure|ed)?|retr(?:y|ie)|attempt|stat|"
+        "metric|rate(?:limit)?|limit|quota|lag|hwm|lwm|watermark|latency|size|byte|lock|seq|"
+        "score|stock|ttl|version|processed)s?(?![a-z])",
+        QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression hump("(?<=[a-z])(?=[A-Z])");
     return word.match(qt(text).replace(hump, " ")).captured().toLower().toStdString();
 }

@@ -17,7 +17,7 @@ struct Token {
 /// Empty for prose, addresses and decimals.
 std::vector<Token> tokensOf(std::string_view value, const TopicFinder& finder)
 {
-    constexpr std::size_t longestGap = 24, mostTokens = 60;
+    constexpr std::size_t longestGap = 40, mostTokens = 60;
     const auto topics = finder.findIn(value.substr(0, 8192));
     auto topic = topics.begin();
     std::vector<Token> tokens;

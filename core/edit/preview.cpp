@@ -192,6 +192,7 @@ Result<Preview> previewEdit(const EditRequest& request, const Connection& connec
     auto topicIds = std::async(std::launch::async,
                                [&view, topics = plan.topics()] { return kafka::topicIds(view, topics); });
     preview.policy = TRY(policyFor(target.profile, *facts));
+    TRY(store->rehearse(plan.changes(), target.wait));
     TRY(warnOfNewGroups(plan, *store, view));
     warnOfSharedKeys(plan, *facts);
     addGeneralWarnings(plan, *store, preview.policy, target.wait);

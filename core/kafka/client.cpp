@@ -58,11 +58,32 @@ PartitionList commitList(std::span<const Change> changes)
     return list;
 }
 
+/// librdkafka would wait for a token for ever, or complain about Kerberos.
+static Result<> checkLogin(const KafkaSettings& settings)
+{
+    const auto value = [&](const char* name) {
+        return settings.properties.contains(name) ? settings.properties.at(name) : "";
+    };
+    const auto mechanism = value("sasl.mechanism") + value("sasl.mechanisms");
+    if (!settings.protocol().starts_with("SASL") || !settings.tokenCommand.empty())
+        return {};
+    if (mechanism.empty() && !value("sasl.username").empty())
+        return fail(Error::Kind::Usage, "Set sasl.mechanism to PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512");
+    if (qt(mechanism) != qt(mechanism).toUpper())
+        return fail(Error::Kind::Usage, "Write sasl.mechanism in capitals");
+    if (mechanism == "OAUTHBEARER" && qt(value("sasl.oauthbearer.method")).toLower() != "oidc" &&
+        value("enable.sasl.oauthbearer.unsecure.jwt").empty())
+        return fail(Error::Kind::Usage, "OAUTHBEARER needs a token: give --token-command, or "
+                                        "sasl.oauthbearer.method=oidc with its endpoint");
+    return {};
+}
+
 Result<std::shared_ptr<Client>> Client::create(rd_kafka_type_t type, const KafkaSettings& settings,
                                                const Properties& tuning, const Properties& fixed,
                                                const std::function<void(rd_kafka_conf_t*)>& addCallbacks,
                                                void* owner)
 {
+    TRY(checkLogin(settings));
     Properties defaults{
         {"client.id", "tidemark"},
         {"ssl.ca.location", "probe"},

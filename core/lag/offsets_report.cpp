@@ -28,13 +28,15 @@ ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores)
         const auto unique = [&](const auto& projection) {
             return std::ranges::count(stores, std::invoke(projection, store), projection) == 1;
         };
-        const auto withKey = [](const StoreSpec& spec) {
-            return fmt::format("{} {}", spec.product(), spec.pattern());
-        };
-        names[store.text] = unique(&StoreSpec::product) ? std::string(store.product())
-                            : unique(&StoreSpec::place) ? store.place()
-                            : unique(withKey)           ? withKey(store)
-                                                        : store.text;
+        // The number comes first, since a narrow column shows little else.
+        const auto number =
+            1 + std::ranges::count(stores.data(), &store, store.product(), &StoreSpec::product);
+        names[store.text] = unique(&StoreSpec::product)
+                                ? std::string(store.product())
+                                : fmt::format("{} {}: {}", store.product(), number,
+                                              printable(unique(&StoreSpec::servers)
+                                                            ? store.servers
+                                                            : store.pattern(store.layout.constants())));
     }
     return names;
 }
@@ -99,10 +101,12 @@ Result<std::string> sparkStartingOffsets(std::span<const RowPath> rows)
         // A filter may hide some of a topic's partitions.
         for (const auto& row : path.topic->partitions) {
             if (row.state != State::Ok || path.group->stale)
-                return fail(Error::Kind::Refused,
-                            "Spark needs an offset in the log for every partition. {}:{}: {}",
-                            path.topic->name, row.partition.value_or(0),
-                            path.group->stale ? "It could not be read just now." : explain(row));
+                return fail(
+                    Error::Kind::Refused, "Spark needs an offset in the log for every partition. {}:{}: {}",
+                    path.topic->name, row.partition.value_or(0),
+                    path.group->stale              ? "It could not be read just now."
+                    : row.state == State::NoCommit ? "Nothing is stored; reset --only-missing fills it in."
+                                                   : explain(row));
             topics[path.topic->name].push_back(fmt::format("\"{}\":{}", *row.partition, *row.stored.offset));
         }
     }

@@ -77,6 +77,11 @@ void detachFromTerminalSignals()
 void endWithParent()
 {
     std::signal(SIGINT, SIG_IGN);
+    // librdkafka's threads block every signal, and a child inherits that.
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, nullptr);
+    std::signal(SIGTERM, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 

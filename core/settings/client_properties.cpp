@@ -37,15 +37,21 @@ Result<> translateJaas(Properties& properties)
 {
     const auto jaas = qt(takeProperty(properties, "sasl.jaas.config"));
     static const QRegularExpression option(
-        R"re((\w+)\s*=\s*(?|"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^\s;]+)))re");
-    static const ByName<std::string> names{{"username", "sasl.username"},
-                                           {"password", "sasl.password"},
-                                           {"clientId", "sasl.oauthbearer.client.id"},
-                                           {"clientSecret", "sasl.oauthbearer.client.secret"},
-                                           {"scope", "sasl.oauthbearer.scope"},
-                                           {"keyTab", "sasl.kerberos.keytab"},
-                                           {"principal", "sasl.kerberos.principal"},
-                                           {"serviceName", "sasl.kerberos.service.name"}};
+        R"re(([\w.]+)\s*=\s*(?|"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^\s;]+)))re");
+    static const ByName<std::string> names{
+        {"username", "sasl.username"},
+        {"password", "sasl.password"},
+        {"clientId", "sasl.oauthbearer.client.id"},
+        {"clientSecret", "sasl.oauthbearer.client.secret"},
+        {"scope", "sasl.oauthbearer.scope"},
+        // Strimzi's
+        {"oauth.client.id", "sasl.oauthbearer.client.id"},
+        {"oauth.client.secret", "sasl.oauthbearer.client.secret"},
+        {"oauth.scope", "sasl.oauthbearer.scope"},
+        {"oauth.token.endpoint.uri", "sasl.oauthbearer.token.endpoint.url"},
+        {"keyTab", "sasl.kerberos.keytab"},
+        {"principal", "sasl.kerberos.principal"},
+        {"serviceName", "sasl.kerberos.service.name"}};
     QStringList extensions;
     for (const auto& match : option.globalMatch(jaas)) {
         const auto name = match.captured(1), value = unescaped(match.captured(2));
@@ -136,7 +142,7 @@ bool isForeign(const std::string& name, const std::string& value)
 
 Result<Properties> parseProperties(std::string_view text)
 {
-    static const QRegularExpression setting(R"(^([\w.-]+)\s*[=:]\s*(.*)$)"),
+    static const QRegularExpression setting(R"(^(?|([\w.-]+)\s*[=:]|([\w-]+\.[\w.-]+)\s)\s*(.*)$)"),
         continued(R"((?<!\\)(\\\\)*\\$)");
     Properties properties;
     QString line;

@@ -2,6 +2,9 @@
 
 #include "core/text/words.h"
 
+#include "core/access/jump_host.h"
+#include "core/decode/schema_registry.h"
+#include <QRegularExpression>
 #include <ranges>
 
 namespace tidemark {
@@ -49,6 +52,19 @@ void Profile::setMirror(const std::string& group, bool mirror)
         mirrors.insert(group);
     else
         mirrors.erase(group);
+}
+
+Result<> Profile::check() const
+{
+    static const QRegularExpression name(R"(^[\w.-]*)");
+    for (const auto& property : kafka.properties | std::views::keys) {
+        if (!isKafkaProperty(property))
+            return fail(Error::Kind::Usage, "Kafka has no property {}, or it is not followed by =",
+                        name.match(qt(property)).captured().toStdString());
+    }
+    if (!registry.empty())
+        TRY(SchemaRegistry::open({registry}));
+    return JumpHost::check(kafka.jumpHost);
 }
 
 std::vector<std::string> Profile::commands() const

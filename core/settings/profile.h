@@ -33,6 +33,8 @@ struct Profile {
     /// Fails, listing them, if there are several.
     Result<StoreSpec> onlyStore() const;
     void setMirror(const std::string& group, bool mirror);
+    /// Fails for a property or a registry that is mistyped, and so might hide a password.
+    Result<> check() const;
     /// What connecting would run on this machine, one line each.
     std::vector<std::string> commands() const;
 };

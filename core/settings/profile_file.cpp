@@ -227,8 +227,11 @@ Result<> saveProfile(const Profile& profile, std::string_view formerName)
     return editProfiles([&](std::vector<Profile>& profiles) -> Result<> {
         if (profile.name.empty() || profile.kafka.bootstrap.empty())
             return fail(Error::Kind::Usage, "A profile needs a name and a bootstrap server");
+        TRY(profile.check());
         if (profile.name != formerName && std::ranges::count(profiles, profile.name, &Profile::name) > 0)
-            return fail(Error::Kind::Usage, "Another profile is already called {}", inQuotes(profile.name));
+            return fail(Error::Kind::Usage,
+                        "Another profile is already called {}; open that one to change it",
+                        inQuotes(profile.name));
         const auto found = std::ranges::find(profiles, formerName, &Profile::name);
         (found == profiles.end() ? profiles.emplace_back() : *found) = profile;
         return {};

@@ -102,7 +102,7 @@ std::string titleOfSecret(const Profile& profile, const std::string& name)
     if (name == kafkaPassword)
         return "Kafka's password for " + printable(profile.kafka.properties.at("sasl.username"));
     return name == registrySecret ? "The schema registry's password"
-           : isStoreSecret(name)  ? "The password of " + printable(name)
+           : isStoreSecret(name)  ? "The password of " + printable(qt(name).replace(":@", "@").toStdString())
                                   : printable(name);
 }
 

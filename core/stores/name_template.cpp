@@ -47,7 +47,8 @@ static std::optional<std::string> valueOf(const NameTemplate::Part& part, const 
     case Slot::Offset: return ifKnown(names.offset);
     case Slot::Wildcard: break;
     case Slot::Partition:
-        return names.partition ? std::optional(fmt::to_string(*names.partition)) : std::nullopt;
+        return names.partition ? std::optional(fmt::format("{:0{}}", *names.partition, part.width))
+                               : std::nullopt;
     }
     return std::nullopt;
 }
@@ -104,6 +105,15 @@ Result<NameTemplate> NameTemplate::parse(std::string_view written, std::string_v
     NameTemplate result;
     for (auto rest = decoded; !rest.empty();) {
         const auto wild = inValue && rest.starts_with('<') ? wildcard.match(qt(rest)).capturedLength() : 0;
+        if (const auto padded = !inValue && rest.starts_with("{partition:0") &&
+                                        rest.substr(std::min<std::size_t>(13, rest.size())).starts_with('}')
+                                    ? parseNumber<std::size_t>(rest.substr(12, 1))
+                                    : std::nullopt;
+            padded > 0) {
+            result.m_parts.push_back({Slot::Partition, std::string(rest.substr(0, 14)), *padded});
+            rest.remove_prefix(14);
+            continue;
+        }
         const auto slot = wild > 0 ? Slot::Wildcard : slotAt(rest);
         const auto piece = rest.substr(0, wild > 0 ? wild : std::max<std::size_t>(spelling(slot).size(), 1));
         result.append(slot, piece);
@@ -185,8 +195,9 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names name
 
     if (slot == Slot::Partition) {
         const auto known = names.partition;
-        // No leading zeros: the name must come out the same when it is rendered for a write.
-        for (std::size_t size = 1; size <= text.size() && (size == 1 || text[0] != '0'); ++size) {
+        // No other leading zeros: the name must come out the same when it is rendered for a write.
+        const auto width = m_parts[part].width;
+        for (auto size = width; size <= text.size() && (size == width || text[0] != '0'); ++size) {
             names.partition = parseNumber<PartitionId>(text.substr(0, size));
             if (!names.partition || text[0] == '-')
                 return;
@@ -230,7 +241,7 @@ std::vector<NameTemplate> NameTemplate::segments() const
     std::vector<NameTemplate> pieces(1);
     for (const auto& part : m_parts) {
         if (part.slot != Slot::Literal) {
-            pieces.back().append(part.slot, part.text);
+            pieces.back().m_parts.push_back(part);
             continue;
         }
         for (const char character : part.text) {

@@ -28,6 +28,7 @@ public:
     struct Part {
         Slot slot = Slot::Literal;
         std::string text;
+        std::size_t width = 1; ///< Of a partition with leading zeros, as in {partition:02}.
     };
     using Visit = std::function<void(const Names&)>;
     /// Longer names never match, which bounds the search among their splits.

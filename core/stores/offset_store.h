@@ -24,6 +24,9 @@ public:
     /// Writes only where the store still holds what each change expects. One result a change.
     virtual std::vector<WriteResult> write(std::span<const Change> changes, ClusterView& view) = 0;
 
+    /// Fails if write() would refuse these changes whatever the server says. It never writes.
+    virtual Result<> rehearse(std::span<const Change>, const Wait&) { return {}; }
+
     /// The key, field or node of an offset, or why this store cannot hold it.
     virtual Result<std::string> locate(const OffsetKey& key) const = 0;
     /// Why write() could apply these changes only in part; empty when it is all or nothing.

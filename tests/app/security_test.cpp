@@ -138,6 +138,8 @@ private slots:
             "login", "secret");
         row("bad token", "-b <SASL> --token-command echo\thunter2", "ssl.ca.location=<ca>", "login", "token");
         row("no token", "-b <SASL> --token-command false", "ssl.ca.location=<ca>", "login", "token");
+        row("no source of tokens", "-b <SASL>", sasl("AWS_MSK_IAM", ""), "login", "Correct");
+        row("login not offered", "-b <TLS>", sasl("PLAIN", m_admin), "login", "to SSL");
         row("no ACLs", "-b <SASL>", sasl("PLAIN", "username=limited password=<password>"), "permission",
             "Describe");
         row("advertised", "-b " + m_facts["INSIDE"].toString().replace("inside.invalid", "localhost"), tls,
@@ -253,6 +255,7 @@ private slots:
         peer("produce", {{"topic", "hidden"}, {"records", 1}});
         QVERIFY(tail.waitForFinished());
         QCOMPARE(tail.readAllStandardOutput(), "v0\nv0\n");
+        QTRY_COMPARE(run("pgrep", {"-f", ask("jump_host", "bin").toString()}).out, "");
     }
 
     void passwordsGoToTheKeychainOrAreAskedFor()
@@ -301,6 +304,21 @@ private slots:
         QVERIFY(!tidemark({"profiles"}).out.contains("theirs"));
         VERIFY_STATUS(tidemark({"profiles", "--import", file, "--allow-commands"}), 0);
         QVERIFY(!QFile::exists(marker));
+    }
+
+    void aSlipDoesNotGiveAPasswordAway()
+    {
+        for (const auto* slip : {"-X sasl.pasword=hunter2", "-X sasl.password hunter2",
+                                 "-X sasl.password:hunter2==", "--schema-registry me:hunter2@localhost",
+                                 "--schema-registry http://me:1/hunter2@localhost",
+                                 "--schema-registry http://me:hunter2#@localhost"})
+            VERIFY_STATUS(tidemark(QStringList{"profiles", "--save", "slip", "-b", address("kafka")} +
+                                   QString(slip).split(' ')),
+                          2);
+        VERIFY_CONTAINS(tidemark({"offsets", "-b", address("kafka"), "--token-command",
+                                  "echo no eyJhbGciOiJSUzI1NiIsImtpZCI6ImsifQ >&2; false"})
+                            .err,
+                        "exited with 1: no …");
     }
 
     void noSecretWasPrintedOrSaved()

@@ -82,6 +82,28 @@ private slots:
             "group_column=group_id&topic_column=topic_name&partition_column=part&offset_column=last_offset");
     }
 
+    void anUndoPutsBackEveryKindOfColumn()
+    {
+        const bool postgreSql = m_server == "postgresql";
+        query(
+            QString(
+                R"(CREATE TABLE TBL (id %1, topic VARCHAR(9), "partition" INT, "offset" BIGINT, state %2, ratio FLOAT, )"
+                R"(twice BIGINT GENERATED ALWAYS AS ("offset" * 2) STORED))")
+                .arg(postgreSql ? "INT GENERATED ALWAYS AS IDENTITY" : "INT", postgreSql ? "BYTEA" : "BLOB"));
+        const QString state = postgreSql ? "'\\xff00fe'" : "X'ff00fe'",
+                      ratio = m_server == "mariadb" ? "1234567.125" : "0.30000000000000004";
+        query(R"(INSERT INTO TBL (topic, "partition", "offset", state, ratio) VALUES )" +
+              QString("('t', 0, 5, %1, %2)").arg(state, ratio));
+        const auto exact =
+            QString("SELECT id, twice FROM TBL WHERE state = %1 AND ratio = %2").arg(state, ratio);
+        const auto before = query(exact);
+        QVERIFY(before.endsWith(" 10"));
+        VERIFY_STATUS(edit("delete", {"--store", store()}), 0);
+        QCOMPARE(query(exact), "");
+        VERIFY_STATUS(edit("undo", {}), 0);
+        QCOMPARE(query(exact), before);
+    }
+
     void nullAndRepeatedRowsAreUnreadable()
     {
         createPlain();
@@ -116,6 +138,8 @@ private slots:
         query("CREATE TABLE TBL_out (n BIGINT, s VARCHAR(9) CHECK (s <> 'no'))");
         VERIFY_CONTAINS(job("odd", {"--select", "n = value.n, extra = value.s", "--limit", "1"}).err,
                         "has no column extra");
+        if (m_server != "sqlite")
+            VERIFY_CONTAINS(job("odd", {"--select", "n = 1.25", "--limit", "1"}).err, "would round 1.25");
         VERIFY_STATUS(job("odd", {"--select", R"(n = value.n, s = "no")", "--limit", "1"}), 1);
         QCOMPARE(query("SELECT * FROM TBL") + query("SELECT * FROM TBL_out"), "odd 0 0");
         VERIFY_STATUS(job("odd", {"--select", "n = value.n, s = value.s", "--limit", "1"}), 0);

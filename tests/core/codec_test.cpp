@@ -77,7 +77,7 @@ private slots:
     void newEntriesTakeAfterTheirSiblings()
     {
         QCOMPARE(write(m_ranges, "{'at':1,'r':[{'t':'a','p':0,'from':3,'to':'4','x':[]}]}", {{{"b", 2}, 9}}),
-                 quotes("{'at':1,'r':[{'t':'a','p':0,'from':3,'to':'4','x':[]},{'t':'b','p':2,'from':3,'to':'"
+                 quotes("{'at':1,'r':[{'t':'a','p':0,'from':3,'to':'4','x':[]},{'t':'b','p':2,'from':9,'to':'"
                         "9','x':[]}]}"));
         VERIFY_CONTAINS(qt(write(m_ranges, {}, {{{"b", 2}, 9}})), "needs <ms>");
         QCOMPARE(write(m_ranges, "{'at':1,'r':[{'t':'a','p':0,'to':4}]}", {{{"a", 0}, std::nullopt}}),

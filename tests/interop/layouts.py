@@ -34,6 +34,7 @@ COUNTERS |= {f"page_views_orders_{n}": 10 + n for n in range(5)} | {f"shard:{n}"
 COUNTERS |= {f"count:orders:{n}": RECORDS for n in range(5)} | {
     f"seen.orders.{n}": 1700000000 for n in range(5)
 }
+COUNTERS |= {f"{name}:orders:{n}": RECORDS for name in ("hwm", "offset_lag") for n in range(5)}
 COUNTERS |= {"single": 4, "version": "1.2.3", "opens": "0:30", "cache:orders": '{"id":1,"total":30}'}
 
 
@@ -44,7 +45,7 @@ def with_constants(text):
 def fill(text, topic, partition, offset):
     for name, value in {"group": GROUP, "topic": topic, "partition": partition, "offset": offset}.items():
         text = text.replace(f"{{{name}}}", str(value))
-    return with_constants(text)
+    return with_constants(text.replace("{partition:02}", f"{partition:02}"))
 
 
 def repeated_item(text):
@@ -64,7 +65,7 @@ class Layout:
         self.__dict__ = row
         names = self.key + (self.field or "") + self.value
         self.names_topic, self.numbered, self.grouped = (
-            f"{{{n}}}" in names for n in ("topic", "partition", "group")
+            f"{{{n}" in names for n in ("topic", "partition", "group")
         )
         self.topic = "mysql_store_offset" if self.numbered else "single"
 

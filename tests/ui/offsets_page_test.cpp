@@ -181,7 +181,7 @@ private slots:
         window.type("password", "wrong");
         window.click("testButton");
         QTRY_VERIFY(window.text("storeStatus").contains("password is wrong"));
-        VERIFY_CONTAINS(window.text("kafkaStatus"), "1 broker can be reached");
+        VERIFY_CONTAINS(window.text("kafkaPassed"), "1 broker can be reached");
 
         peer("redis_cli", {{"server", "secure_redis"},
                            {"arguments", QJsonArray{"MSET", "orders#0", "1", "orders#1", "2"}}});

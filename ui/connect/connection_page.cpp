@@ -27,11 +27,8 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
           "sqlite:///offsets.db?table=offsets", "checkpoint:///checkpoint"}) {
         const auto spec = *StoreSpec::parse(text);
         const auto title = spec.kind == StoreKind::Checkpoint ? tr("Spark checkpoint") : qt(spec.product());
-        addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {}, [this, spec] {
-            auto* store = addStore(spec);
-            QTimer::singleShot(50ms, store,
-                               [this, store] { findChild<QScrollArea*>()->ensureWidgetVisible(store); });
-        });
+        addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {},
+                   [this, spec] { reveal(addStore(spec)); });
     }
     add->setMenu(kinds);
     for (const auto& spec : profile.stores)
@@ -67,6 +64,13 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
 ConnectionPage::~ConnectionPage()
 {
     releaseInBackground(std::move(m_jump));
+}
+
+void ConnectionPage::reveal(QWidget* widget)
+{
+    // Once the layout has made room for it.
+    QTimer::singleShot(50ms, widget,
+                       [this, widget] { findChild<QScrollArea*>()->ensureWidgetVisible(widget); });
 }
 
 StoreForm* ConnectionPage::addStore(const StoreSpec& spec)
@@ -117,6 +121,8 @@ void ConnectionPage::test()
         if (!findings)
             return m_kafka->showStatus(sentence(findings.error().message), Tone::Bad);
         m_kafka->showFindings(*findings);
+        if (std::ranges::count(*findings, Finding::Outcome::Failed, &Finding::outcome) > 0)
+            reveal(m_kafka->findChild<QWidget*>("kafkaStatus"));
         for (auto* store : std::ranges::count(*findings, "permission", &Finding::step) > 0
                                ? m_stores
                                : std::vector<StoreForm*>())

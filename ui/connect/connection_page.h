@@ -29,6 +29,7 @@ private:
     StoreForm* addStore(const StoreSpec& spec);
     Result<Profile> profile() const;
     Result<Profile> kafkaOnly();
+    void reveal(QWidget* widget);
     void test();
     void save();
 

@@ -1,6 +1,5 @@
 #include "ui/connect/kafka_form.h"
 
-#include "core/access/jump_host.h"
 #include "core/decode/schema_registry.h"
 #include "core/settings/client_properties.h"
 #include "ui/common/widgets.h"
@@ -25,7 +24,7 @@ KafkaForm::KafkaForm(const Profile& profile)
       m_tokenCommand(lineEdit("tokenCommand", tr("Prints a token, as for Amazon MSK or Google Cloud"))),
       m_registry(lineEdit("registry", tr("https://user:password@host:8081, if records use one"))),
       m_registryCa(lineEdit("registryCa", tr("Its CA file"))), m_properties(new QPlainTextEdit),
-      m_status(paragraph())
+      m_passed(paragraph({}, Tone::Good)), m_status(paragraph())
 {
     setProperty("role", "card");
     m_protocol->addItem(tr("None"), "PLAINTEXT");
@@ -46,9 +45,11 @@ KafkaForm::KafkaForm(const Profile& profile)
     addSecurityRows();
     m_form->addRow(tr("Schema registry"), row({{m_registry, 5}, {m_registryCa, 2}}));
     m_form->addRow(tr("Properties"), m_properties);
-    setLayout(column({m_form, m_status}, 1.6));
+    m_form->labelForField(m_name)->setMinimumWidth(space(14));
+    setLayout(column({m_form, column({m_passed, m_status}, 0, 0.3)}, 1.6));
     load(profile);
-    m_status->hide();
+    m_passed->setObjectName("kafkaPassed");
+    showStatus({}, Tone::Plain);
     setFocusProxy(m_name);
 
     for (auto* box : {m_protocol, m_mechanism})
@@ -172,20 +173,23 @@ void KafkaForm::showStatus(const QString& text, Tone tone)
 {
     setText(m_status, text, tone);
     m_status->setVisible(!text.isEmpty());
+    m_passed->hide();
 }
 
 void KafkaForm::showFindings(std::span<const Finding> findings)
 {
-    QStringList lines;
+    QStringList passed, others;
     for (const auto& [step, outcome, text, advice] : findings) {
-        lines << QString("%1  %2: %3 %4")
-                     .arg(std::array{"✓", "!", "✗"}.at(static_cast<std::size_t>(outcome)),
-                          sentence(step).chopped(1), qt(text) + '.', qt(advice))
-                     .trimmed();
+        (outcome == Finding::Outcome::Passed ? passed : others)
+            << QString("%1  %2: %3 %4")
+                   .arg(std::array{"✓", "!", "✗"}.at(static_cast<std::size_t>(outcome)),
+                        sentence(step).chopped(1), qt(text) + '.', qt(advice))
+                   .trimmed();
     }
     const auto worst = std::ranges::max(findings, {}, &Finding::outcome).outcome;
-    showStatus(lines.join('\n'),
-               std::array{Tone::Good, Tone::Warning, Tone::Bad}.at(static_cast<std::size_t>(worst)));
+    showStatus(others.join('\n'), worst == Finding::Outcome::Failed ? Tone::Bad : Tone::Warning);
+    m_passed->setText(passed.join('\n'));
+    m_passed->setVisible(!passed.isEmpty());
 }
 
 Result<Profile> KafkaForm::profile() const
@@ -206,15 +210,12 @@ Result<Profile> KafkaForm::profile() const
     if (!addresses.match(m_bootstrap->text().trimmed()).hasMatch())
         return fail(Error::Kind::Usage, "Give the brokers as host:port, with commas between them");
     profile.kafka = {textOf(m_bootstrap), {}, textOf(m_jumpHost), textOf(m_tokenCommand)};
-    TRY(JumpHost::check(profile.kafka.jumpHost));
     profile.name = textOf(m_name).empty() ? profile.kafka.bootstrap : textOf(m_name);
     profile.safety = static_cast<Safety>(m_safety->currentIndex());
     profile.passwordEnv = textOf(m_passwordEnv);
     profile.registryCa = textOf(m_registryCa);
     if (textOf(m_registry) != withoutPassword(profile.registry))
         profile.registry = textOf(m_registry);
-    if (!profile.registry.empty())
-        TRY(SchemaRegistry::open({profile.registry}));
     if (profile.kafka.bootstrap != m_original.kafka.bootstrap)
         profile.clusterId.clear();
     // An empty field means that no password is needed.
@@ -237,6 +238,7 @@ Result<Profile> KafkaForm::profile() const
     if (properties.contains("sasl.oauthbearer.token.endpoint.url"))
         properties.try_emplace("sasl.oauthbearer.method", "oidc");
     properties.insert(m_unshown.begin(), m_unshown.end());
+    TRY(profile.check());
     return profile;
 }
 

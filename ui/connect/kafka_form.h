@@ -53,6 +53,7 @@ private:
     ByName<QLineEdit*> m_propertyFields;
     std::vector<Row> m_rows;
     Properties m_unshown; ///< Secrets and certificates that have no field.
+    QLabel* m_passed;
     QLabel* m_status;
 };
 

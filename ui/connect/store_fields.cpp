@@ -16,13 +16,13 @@ StoreFields::StoreFields(const StoreSpec& spec, QWidget* whole)
     auto* layout = form();
     const bool cells = m_kind == StoreKind::Redis || m_kind == StoreKind::ZooKeeper;
     addServerRows(layout, spec);
+    addNameRows(layout);
     m_wrapper->setParent(this);
     m_wrapper->setAccessibleName(tr("How new values are encoded"));
     if (cells)
         layout->addRow(
             tr("Value"),
-            row({{field("value", tr("A number, or a template such as {partition}:{offset},...")), 1},
-                 m_wrapper}));
+            row({{field("value", tr("A number, or like {partition}:{offset},...")), 1}, m_wrapper}));
     if (m_kind == StoreKind::Checkpoint) {
         layout->addRow(tr("Show as"), row({field("group", tr("A group's name, if you like")),
                                            field("source", tr("Only this source, from 0"))}));
@@ -31,14 +31,9 @@ StoreFields::StoreFields(const StoreSpec& spec, QWidget* whole)
                                                  field("partition", tr("Partition"))}));
         layout->addRow(QString(), m_storesLast);
     }
-    if (!spec.servers.empty()) {
-        layout->addRow(tr("Login"),
-                       row({field("user", tr("User"), true), field("password", tr("Password"), true),
-                            field("password_env", tr("or its variable"), true)}));
-        m_fields.at("password")->setEchoMode(QLineEdit::Password);
-    }
     layout->addRow(tr("Store string"), whole);
     layout->setContentsMargins({});
+    layout->labelForField(whole)->setMinimumWidth(space(14));
     setLayout(layout);
     m_tls->setVisible(m_kind == StoreKind::Redis);
     m_storesLast->setVisible(m_kind != StoreKind::Checkpoint);
@@ -64,16 +59,13 @@ QLineEdit* StoreFields::field(const char* name, const QString& placeholder, bool
 void StoreFields::addServerRows(QFormLayout* layout, const StoreSpec& spec)
 {
     if (m_kind == StoreKind::Redis) {
-        layout->addRow(tr("Server"), row({{field("servers", "host:6379", true), 4},
-                                          {field("path", tr("Database"), true), 1},
-                                          {field("sentinel", tr("Sentinel's primary"), true), 2},
+        layout->addRow(tr("Server"), row({{field("servers", "host:6379", true), 3},
+                                          {field("path", tr("Database"), true), 2},
+                                          {field("sentinel", tr("Sentinel's primary"), true), 3},
                                           m_tls}));
         layout->addRow(tr("CA file"), field("ca", tr("For TLS; the system's authorities if empty"), true));
-        layout->addRow(tr("Key"), row({{field("key", "{group}_{topic}_{partition}"), 3},
-                                       {field("field", tr("Hash field, if any")), 2}}));
     } else if (m_kind == StoreKind::ZooKeeper) {
         layout->addRow(tr("Servers"), field("servers", "host1:2181,host2:2181", true));
-        layout->addRow(tr("Path"), field("path", "/consumers/{group}/offsets/{topic}/{partition}"));
     } else if (!spec.servers.empty()) {
         layout->addRow(tr("Server"), row({{field("servers", "host:port", true), 3},
                                           {field("path", tr("Database"), true), 2}}));
@@ -81,7 +73,22 @@ void StoreFields::addServerRows(QFormLayout* layout, const StoreSpec& spec)
         layout->addRow(m_kind == StoreKind::Sql ? tr("File") : tr("Folder"),
                        field("path", tr("An absolute path"), true));
     }
-    if (m_kind == StoreKind::Sql) {
+    if (!spec.servers.empty()) {
+        layout->addRow(tr("Login"),
+                       row({field("user", tr("User"), true), field("password", tr("Password"), true),
+                            field("password_env", tr("or its variable"), true)}));
+        m_fields.at("password")->setEchoMode(QLineEdit::Password);
+    }
+}
+
+void StoreFields::addNameRows(QFormLayout* layout)
+{
+    if (m_kind == StoreKind::Redis) {
+        layout->addRow(tr("Key"), row({{field("key", "{group}_{topic}_{partition}"), 3},
+                                       {field("field", tr("Hash field, if any")), 2}}));
+    } else if (m_kind == StoreKind::ZooKeeper) {
+        layout->addRow(tr("Path"), field("path", "/consumers/{group}/offsets/{topic}/{partition}"));
+    } else if (m_kind == StoreKind::Sql) {
         layout->addRow(tr("Table"), field("table", "offsets"));
         layout->addRow(tr("Columns"),
                        row({field("group_column", tr("Group's, if any")), field("topic_column", "topic"),

@@ -32,6 +32,7 @@ signals:
 private:
     QLineEdit* field(const char* name, const QString& placeholder, bool isAddress = false);
     void addServerRows(QFormLayout* layout, const StoreSpec& spec);
+    void addNameRows(QFormLayout* layout);
     std::string value(std::string_view name) const;
     std::string compose(bool withLayout) const;
 

@@ -20,7 +20,7 @@ std::vector<TableColumn> OffsetsOutline::columns()
             {QObject::tr("Offset"), 14.5, true},
             {QObject::tr("End"), 14.5, true},
             {QObject::tr("Lag"), 14.5, true},
-            {QObject::tr("Age"), 10, true},
+            {QObject::tr("Age"), 11.5, true},
             {QObject::tr("Trend"), 10},
             {QObject::tr("Consumer"), 19}};
 }

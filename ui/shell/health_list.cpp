@@ -11,7 +11,8 @@ HealthList::HealthList(Session& session) : m_session(session)
     auto* layout = column({}, 1, 0.7);
     setLayout(layout);
     const auto addLine = [&](const QString& name, const std::string& address) {
-        auto* title = label(fontMetrics().elidedText(name, Qt::ElideMiddle, space(12)), Tone::Muted);
+        auto* title =
+            label(fontMetrics().elidedText(name.section(':', 0, 0), Qt::ElideRight, space(12)), Tone::Muted);
         title->setToolTip(plainTip(qt(address)));
         auto* status = label(tr("Connecting"), Tone::Muted);
         layout->addLayout(row({title, stretch, status}, 0, 0.2));

@@ -5,6 +5,9 @@
 #include "core/text/escape.h"
 #include "core/text/words.h"
 
+#include <QRegularExpression>
+
+#include <cmath>
 #include <ranges>
 
 namespace tidemark {
@@ -53,6 +56,11 @@ Result<> insertRows(SqlConnection& sql, const std::string& table, const std::vec
     return {};
 }
 
+struct Table {
+    std::vector<std::string> columns;
+    std::set<std::string> rounding; ///< Those that would drop a fraction in silence.
+};
+
 class SqlSink final : public Sink {
 public:
     SqlSink(const StoreSpec& server, Ledger& ledger) : m_ledger(ledger), m_own(server)
@@ -70,8 +78,7 @@ public:
 
     Result<> open() override
     {
-        const auto work =
-            [table = m_own.spec().table.name](SqlConnection& sql) -> Result<std::vector<std::string>> {
+        const auto work = [table = m_own.spec().table.name](SqlConnection& sql) -> Result<Table> {
             if (const auto known = sql.columnsOf(table);
                 !known && known.error().kind == Error::Kind::Failed) {
                 const bool mySql = sql.dialect() == SqlDialect::MySql;
@@ -85,11 +92,17 @@ public:
                     return std::unexpected(created.error());
             }
             TRY(sql.requireRollback(table));
-            return sql.columnsOf(table);
+            Table found{TRY(sql.columnsOf(table))};
+            static const QRegularExpression whole(R"(^(tiny|small|medium|big)?int(eger)?\b)");
+            for (const auto& [name, traits] : TRY(sql.traitsOf(table))) {
+                if (sql.dialect() != SqlDialect::Sqlite && qt(traits.type).contains(whole))
+                    found.rounding.insert(lowered(name));
+            }
+            return found;
         };
-        m_columns = TRY(SqlConnection::ask<std::vector<std::string>>(
-            m_own.spec(), SqlConnection::Access::Create, m_ledger.connection().wait, work));
-        const auto names = m_columns | std::views::transform(lowered);
+        m_table = TRY(SqlConnection::ask<Table>(m_own.spec(), SqlConnection::Access::Create,
+                                                m_ledger.connection().wait, work));
+        const auto names = m_table.columns | std::views::transform(lowered);
         m_known = {names.begin(), names.end()};
         return {};
     }
@@ -121,6 +134,10 @@ public:
                 putBytes(column, field.container ? field.json : jsonText(field.json), !keepsValue);
             else if (field.json != "null")
                 put(column, field.json, false, !keepsValue);
+            if (const auto number = qt(field.json).remove('"').toDouble();
+                m_table.rounding.contains(column) && number != std::trunc(number) && !m_problem)
+                m_problem = fmt::format("would round {} in its column {}, at offset {} of {}:{}", field.json,
+                                        column, record.offset, record.topic, record.partition);
             selected.insert(column);
         }
         put("topic", std::string(record.topic), true, false);
@@ -154,7 +171,7 @@ public:
             return fail(Error::Kind::Refused, "The table {} {}. Nothing of this batch was written", table,
                         *m_problem);
         const bool empty = m_rows.empty();
-        const auto staged = [table, columns = m_columns,
+        const auto staged = [table, columns = m_table.columns,
                              rows = std::make_shared<std::vector<SqlRow>>(std::move(m_rows))](
                                 SqlConnection& sql) { return insertRows(sql, table, columns, *rows); };
         const auto& wait = m_ledger.connection().wait;
@@ -169,7 +186,7 @@ private:
     Ledger& m_ledger;
     SqlStore m_own;
     SqlStore* m_shared = nullptr;
-    std::vector<std::string> m_columns;
+    Table m_table;
     std::set<std::string> m_known;
     std::vector<SqlRow> m_rows;
     std::size_t m_bytes = 0;

@@ -16,6 +16,7 @@ public:
     Result<Reading> read(const Selector& selector, ClusterView& view) final;
     Result<std::vector<Stored>> fetch(std::span<const OffsetKey> keys, ClusterView& view) final;
     std::vector<WriteResult> write(std::span<const Change> changes, ClusterView& view) final;
+    Result<> rehearse(std::span<const Change> changes, const Wait& wait) final;
     Result<std::string> locate(const OffsetKey& key) const final;
 
 protected:

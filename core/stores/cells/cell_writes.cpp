@@ -142,6 +142,17 @@ std::vector<WriteResult> CellStore::writeBy(const Swapper& swapper, std::span<co
     }
 }
 
+Result<> CellStore::rehearse(std::span<const Change> changes, const Wait& wait)
+{
+    auto groups = TRY(cellsOf(changes));
+    if (const auto moved = spec().layout.isList() ? TRY(reloadLists(groups, changes, wait)) : std::nullopt;
+        moved)
+        return {}; // the guard will say so
+    if (const auto swaps = swapsFor(groups, changes, wait); !swaps)
+        return within(spec().place(), swaps.error());
+    return {};
+}
+
 std::vector<WriteResult> CellStore::write(std::span<const Change> changes, ClusterView& view)
 {
     return writeBy([&](std::span<const CellSwap> swaps) { return swap(swaps, view.wait()); }, changes,

@@ -65,6 +65,9 @@ Result<std::map<OffsetKey, Stored>> offsetsIn(const StoreSpec& spec)
     const auto lines = positionsIn(spec.path);
     if (!lines)
         return within(spec.place(), lines.error());
+    if (spec.source >= std::ssize(*lines))
+        return fail(Error::Kind::Usage, "{}: the query has {}, numbered from 0", spec.place(),
+                    counted(std::ssize(*lines), "source"));
     std::map<OffsetKey, Stored> offsets;
     for (int source = -1; const auto& line : *lines) {
         std::vector<ValueEntry> entries;
@@ -80,7 +83,9 @@ Result<std::map<OffsetKey, Stored>> offsetsIn(const StoreSpec& spec)
             Stored stored{.bytes = std::string(names.offset)};
             decodeOffset(spec.layout, names.offset, stored);
             if (spec.admit(key) && !offsets.try_emplace(key, stored).second)
-                offsets[key] = {.error = "several of the query's sources read it; choose one with source=N"};
+                offsets[key] = {
+                    .error = fmt::format("source {} and an earlier one both read it; choose with source=N",
+                                         source)};
         }
     }
     return offsets;

@@ -138,11 +138,11 @@ Result<RedisReply> RedisConnection::receiveAny()
             redisReaderFeed(m_reader.get(), bytes.data(), bytes.size());
             lastHeard = Clock::now();
         } else if (m_socket->state() != QAbstractSocket::ConnectedState) {
-            return fail(Error::Kind::Unreachable, "the server closed the connection");
+            return fail(Error::Kind::Unreachable, "{}the server closed the connection", m_name);
         } else if (m_socket->bytesToWrite() < unsent) {
             lastHeard = Clock::now();
         } else if (since(lastHeard) > m_wait.timeout) {
-            return fail(Error::Kind::Unreachable, "no answer within {}", spoken(m_wait.timeout));
+            return fail(Error::Kind::Unreachable, "{}no answer within {}", m_name, spoken(m_wait.timeout));
         }
         if (m_wait.stopped())
             return cancelled();

@@ -53,6 +53,8 @@ public:
     {
         send(std::span(command.begin(), command.size()));
     }
+    /// Failures then name the server, as one among several.
+    void nameAs(const std::string& address) { m_name = "the node " + address + ": "; }
     void flush();
     /// The next SCAN has left before `onPage` gets the keys, so one more reply is due ahead of any command
     /// that it sends.
@@ -68,7 +70,7 @@ private:
     Wait m_wait;
     std::shared_ptr<QTcpSocket> m_socket;
     std::shared_ptr<redisReader> m_reader;
-    std::string m_outgoing;
+    std::string m_outgoing, m_name;
 };
 
 Error redisError(std::string_view reply);

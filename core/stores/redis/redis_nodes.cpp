@@ -136,6 +136,8 @@ Result<RedisConnection*> RedisNodes::at(const std::string& address)
     auto redis = RedisConnection::open(server, m_wait);
     if (!redis)
         return clustered() ? within("the node " + address, redis.error()) : std::unexpected(redis.error());
+    if (address != m_spec.servers)
+        redis->nameAs(address);
     return &m_connections.emplace(address, std::move(*redis)).first->second;
 }
 

@@ -7,6 +7,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include "core/stores/sql/kept_rows.h"
 #include <ranges>
 
 namespace tidemark {
@@ -70,9 +71,9 @@ Result<OffsetsTable::Rows> OffsetsTable::read(const Selector& selector, Depth de
     std::vector selected{columnOr(m_group, layout.group), columnOr(m_topic, layout.topic),
                          columnOr(m_partition, fmt::to_string(layout.partition.value_or(0))),
                          m_sql->name(m_offset)};
-    for (const auto& column : depth == Depth::Offsets ? std::span<std::string>() : m_columns)
-        selected.push_back(fmt::format("CAST({} AS {})", m_sql->name(column),
-                                       m_sql->dialect() == SqlDialect::MySql ? "CHAR" : "TEXT"));
+    if (depth != Depth::Offsets)
+        std::ranges::move(TRY(exactColumns(*m_sql, m_spec->table.name, m_columns)),
+                          std::back_inserter(selected));
 
     Rows rows;
     const auto take = [&](const QSqlQuery& row) {
@@ -91,7 +92,7 @@ Result<OffsetsTable::Rows> OffsetsTable::read(const Selector& selector, Depth de
             decodeOffset(layout, stored.bytes, stored);
         QJsonObject whole;
         for (int column = 4; column < std::ssize(selected); ++column)
-            whole[qt(m_columns[column - 4])] = row.isNull(column) ? QJsonValue() : qt(text(column));
+            whole[qt(m_columns[column - 4])] = keptForm(row.value(column));
         if (!whole.isEmpty())
             stored.bytes = QJsonDocument(whole).toJson(QJsonDocument::Compact).toStdString();
         if (m_spec->admit(key) && !rows.try_emplace(key, std::move(stored)).second)
@@ -112,8 +113,8 @@ std::string OffsetsTable::newValue(const Change& change, const std::string& colu
         return fmt::to_string(change.key.partition);
     if (column == m_group || column == m_topic)
         return m_sql->literal(column == m_group ? change.key.group : change.key.topic);
-    const auto old = QJsonDocument::fromJson(QByteArray::fromStdString(change.restore->bytes))[qt(column)];
-    return old.isString() ? m_sql->literal(old.toString().toStdString()) : "NULL";
+    return literalOf(*m_sql,
+                     QJsonDocument::fromJson(QByteArray::fromStdString(change.restore->bytes))[qt(column)]);
 }
 
 /// The changes are of one group and topic, and all delete or all set.
@@ -150,15 +151,19 @@ Result<> OffsetsTable::insert(std::span<const Change* const> changes)
 {
     auto columns =
         changes.front()->restore ? m_columns : std::vector{m_group, m_topic, m_partition, m_offset};
-    std::erase(columns, "");
+    auto traits =
+        changes.front()->restore ? TRY(m_sql->traitsOf(m_spec->table.name)) : ByName<SqlConnection::Traits>();
+    std::erase_if(columns,
+                  [&](const std::string& column) { return column.empty() || traits[column].computed; });
     std::vector<std::string> rows;
     for (const auto* change : changes) {
         const auto value = [&](const std::string& column) { return newValue(*change, column); };
         rows.push_back(fmt::format("({})", fmt::join(columns | std::views::transform(value), ", ")));
     }
     const auto name = [&](const std::string& column) { return m_sql->name(column); };
-    TRY(m_sql->run(fmt::format("INSERT INTO {} ({}) VALUES {}", name(m_spec->table.name),
+    TRY(m_sql->run(fmt::format("INSERT INTO {} ({}) {} VALUES {}", name(m_spec->table.name),
                                fmt::join(columns | std::views::transform(name), ", "),
+                               m_sql->dialect() == SqlDialect::PostgreSql ? "OVERRIDING SYSTEM VALUE" : "",
                                fmt::join(rows, ", "))));
     return {};
 }

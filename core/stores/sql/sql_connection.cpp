@@ -152,6 +152,24 @@ Result<std::vector<std::string>> SqlConnection::columnsOf(const std::string& tab
     return columns;
 }
 
+Result<ByName<SqlConnection::Traits>> SqlConnection::traitsOf(const std::string& table)
+{
+    const std::array statements{fmt::format("SELECT name, type, hidden > 1 FROM pragma_table_xinfo({})",
+                                            literal(split(table, '.').back())),
+                                fmt::format("SELECT attname, format_type(atttypid, NULL), attgenerated <> '' "
+                                            "FROM pg_attribute WHERE attrelid = {}::regclass",
+                                            literal(name(table))),
+                                "SHOW COLUMNS FROM " + name(table)};
+    ByName<Traits> traits;
+    TRY(run(statements.at(static_cast<std::size_t>(m_dialect)), [&](const QSqlQuery& row) {
+        traits[row.value(0).toString().toStdString()] = {row.value(1).toString().toLower().toStdString(),
+                                                         m_dialect == SqlDialect::MySql
+                                                             ? row.value(5).toString().contains(" GENERATED")
+                                                             : row.value(2).toBool()};
+    }));
+    return traits;
+}
+
 std::vector<std::string> SqlConnection::tables() const
 {
     std::vector<std::string> names;

@@ -40,6 +40,11 @@ public:
     /// Gives the number of rows that the statement matched.
     Result<int> run(const std::string& statement, const std::function<void(const QSqlQuery&)>& onRow = {});
     Result<std::vector<std::string>> columnsOf(const std::string& table);
+    struct Traits {
+        std::string type; ///< As the database spells it, in lower case.
+        bool computed = false;
+    };
+    Result<ByName<Traits>> traitsOf(const std::string& table);
     std::vector<std::string> tables() const;
     /// Fails for a MySQL table that would keep half a transaction.
     Result<> requireRollback(const std::string& table);

@@ -3,6 +3,9 @@
 #include "core/stores/values/json_shape.h"
 #include "core/stores/values/json_spans.h"
 #include "core/stores/values/list_editing.h"
+#include "core/text/escape.h"
+#include "core/text/words.h"
+#include <QRegularExpression>
 
 namespace tidemark::values {
 namespace {
@@ -103,6 +106,25 @@ std::string identityOf(const JsonShape& shape, Names names)
     return identity;
 }
 
+/// A sibling's member that the template leaves open. One that is about the sibling's own partition, such as
+/// the start of its range, is made to be about the new entry's.
+std::string borrowedValue(const JsonSpan& member, const Names& names)
+{
+    static const QRegularExpression about("^(?:(.*offset|from|start|until|end)|(partition(?:id)?)|(topic(?:"
+                                          "name)?)|((?:consumer)?group(?:id)?))$");
+    const auto role = about.match(qt(member.name).toLower().remove('_')).lastCapturedIndex();
+    const bool numeric = !member.isContainer() && parseNumber<Offset>(member.text());
+    if (role < 1 || (role <= 2 ? !numeric : !member.isQuoted()))
+        return std::string(member.value);
+    const std::array<std::string, 4> own{std::string(names.offset),
+                                         fmt::to_string(names.partition.value_or(0)),
+                                         std::string(names.topic), std::string(names.group)};
+    std::string text;
+    if (member.isQuoted())
+        appendJsonString(text, own.at(role - 1).empty() ? member.text() : own.at(role - 1));
+    return member.isQuoted() ? text : own.at(role - 1);
+}
+
 Result<std::string> makeValue(const JsonShape& shape, const JsonSpan* model, Edits edits);
 
 Result<std::string> makeMember(const JsonShape& parent, const JsonShape& shape, const JsonSpan* model,
@@ -134,7 +156,7 @@ Result<> addItems(const JsonShape& list, const JsonSpan* model, Edits edits, Lis
 Result<std::string> makeValue(const JsonShape& shape, const JsonSpan* model, Edits edits)
 {
     if (model && !shape.holdsOffset && !shape.holdsNames)
-        return std::string(model->value);
+        return borrowedValue(*model, edits.front()->names);
     if (!shape.isContainer()) {
         const auto text = TRY(fillIn(shape.text, edits.front()->names));
         return (model ? model->isQuoted() : shape.kind == JsonShape::Kind::Quoted) ? '"' + text + '"' : text;
@@ -158,7 +180,7 @@ Result<std::string> makeValue(const JsonShape& shape, const JsonSpan* model, Edi
             else if (shape.repeats && isItemOf(shape, child))
                 modelItem = &child;
             else
-                editor.add(child.whole);
+                editor.add(replaced(child.whole, child.value, borrowedValue(child, edits.front()->names)));
         }
     }
     if (shape.repeats)

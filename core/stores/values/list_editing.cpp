@@ -11,7 +11,7 @@ Result<std::string> fillIn(const NameTemplate& text, const Names& names)
 {
     if (!text.isComplete(names))
         return fail(Error::Kind::Refused,
-                    "a new value needs {}, and there is none to copy that from; spell it out in value=",
+                    "a new value needs {}, and only the job knows that part; spell it out in value=",
                     text.render(names));
     return text.render(names);
 }
