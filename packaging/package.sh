@@ -66,7 +66,7 @@ make_archive() {
         cp /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf "$root/lib/tidemark/"
         add_notices "$root" fonts-dejavu-core
     fi
-    find "$root" -name 'tidemark*' -path '*/bin/*' -o -name '*.so' | xargs ldd |
+    find "$root" \( -path '*/bin/tidemark*' -o -name '*.so' \) -exec ldd {} + |
         awk '$3 ~ /^\/(usr\/)?lib\// && $1 !~ /^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+)\.so/ { print $3 }' | sort -u |
         while read -r library; do
             install -m644 "$library" "$root/lib/tidemark/"

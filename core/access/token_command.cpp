@@ -62,7 +62,7 @@ static Result<Token> runTokenCommand(const std::string& command, const std::stop
                     "the token command must print one token, or JSON with access_token, and nothing else");
     const auto life = json.contains("expires_in") ? Millis(json["expires_in"].toVariant().toLongLong() * 1000)
                                                   : usualTokenLife;
-    const Token token{text.toStdString(), expiryWithin(text).value_or(wallClock() + life)};
+    Token token{text.toStdString(), expiryWithin(text).value_or(wallClock() + life)};
     if (token.expires <= wallClock())
         return fail(Error::Kind::Denied, "the token command printed a token that has expired");
     return token;

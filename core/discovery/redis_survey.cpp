@@ -74,8 +74,11 @@ private:
                 m_denied += length.isError() ? 1 : 0;
                 m_sampler.learn(key, false, 0);
             } else {
-                if ((bytes += length.number()) > bytesPerRound)
-                    strings.emplace_back(), bytes = length.number();
+                bytes += length.number();
+                if (bytes > bytesPerRound) {
+                    strings.emplace_back();
+                    bytes = length.number();
+                }
                 strings.back().push_back(key);
             }
         }

@@ -30,7 +30,8 @@ std::vector<Token> tokensOf(std::string_view value, const TopicFinder& finder)
         if (isTopic || isDigit(*at) || negative) {
             const std::string_view text(at, isTopic ? topic->end()
                                                     : std::find_if_not(at + 1, value.end(), isDigit));
-            tokens.push_back({text, isTopic, {at = text.end(), 0}});
+            at = text.end();
+            tokens.push_back({text, isTopic, text.substr(text.size())});
             // The start of a long list shows its shape, and its last item how it ends.
             if (tokens.size() == mostTokens) {
                 tokens.back().after = {std::find_if(value.rbegin(), value.rend(), isDigit).base(),

@@ -150,7 +150,7 @@ private slots:
         produce(QJsonArray{QJsonObject{{"key", "k"},
                                        {"value", "{\"a\":1}"},
                                        {"timestamp", 5000},
-                                       {"headers", QJsonArray{QJsonArray{"h", "v"}}}}});
+                                       {"headers", QJsonArray{QJsonValue(QJsonArray{"h", "v"})}}}});
         const auto done = runToEnd({"--select", "b = value.a"}, "kafka:out");
         QVERIFY2(done.status == 0 && done.err.startsWith("Exactly once"), qPrintable(done.err));
         QCOMPARE(kcat("out", "%k %s %T %h") + stored(), "k {\"b\":1} 5000 h=v[1]");

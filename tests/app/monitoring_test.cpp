@@ -159,8 +159,9 @@ private slots:
         createTopic("html", 1, 0);
         peer("produce",
              {{"topic", "html"},
-              {"records", QJsonArray{QJsonObject{{"value", "<script>alert(1)</script>"},
-                                                 {"headers", QJsonArray{QJsonArray{"token", "hunter2"}}}}}}});
+              {"records", QJsonArray{QJsonObject{
+                              {"value", "<script>alert(1)</script>"},
+                              {"headers", QJsonArray{QJsonValue(QJsonArray{"token", "hunter2"})}}}}}});
         const QStringList scope{"-b", address("kafka"), "--store", store, "--group", "<i>g"};
         QCOMPARE(cli(QStringList{"reset", "--topic", "html", "--to-earliest", "--execute", "--observe", "0s",
                                  "--reason", "bad <b>deploy"} +

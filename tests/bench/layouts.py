@@ -46,7 +46,8 @@ def java_string(text):
 def layouts(rig):
     """Each layout has a database to itself."""
     server = Redis(rig.sandbox)
-    storm = '{"topology":{"id":"etl-7-1700000000","name":"etl"},"offset":%s,"partition":%s,"broker":{"host":"b1","port":9092},"topic":"%s"}'
+    storm = '{"topology":{"id":"etl-7-1700000000","name":"etl"},"offset":%s,"partition":%s,'
+    storm += '"broker":{"host":"b1","port":9092},"topic":"%s"}'
     each = "key={group}_{topic}_{partition}"
     options = {
         "plain": each,

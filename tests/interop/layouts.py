@@ -75,7 +75,7 @@ class Layout:
         header = b"\xac\xed\0\5t" + struct.pack(">H", len(text)) if "java-string" in self.encoding else b""
         return header + text.encode()
 
-    def cells(self, offsets):
+    def cells(self, offsets, new=()):
         """What the job would have stored, by key and field."""
         numbers = {partition: offset - (self.meaning == "last") for partition, offset in offsets.items()}
 
@@ -85,7 +85,9 @@ class Layout:
         if "..." not in self.value:
             return {place(p): self.encode(fill(self.value, self.topic, p, n)) for p, n in numbers.items()}
         start, end, separator = repeated_item(self.value)
-        items = [fill(self.value[start:end], self.topic, p, n) for p, n in numbers.items()]
+        # A range that Tidemark adds is empty.
+        shapes = {False: self.value[start:end], True: self.value[start:end].replace(':<n>,"', ':{offset},"')}
+        items = [fill(shapes[p in new], self.topic, p, n) for p, n in numbers.items()]
         rest = self.value[end + len(separator) + 3 :].replace(",...", "")
         return {
             place(0): self.encode(fill(self.value[:start] + separator.join(items) + rest, self.topic, 0, 0))
@@ -183,7 +185,8 @@ def round_trip(layout, server):
     scope = ["--topic", topic, *(["--group", GROUP] if layout.grouped else [])]
 
     def expect(offsets):
-        assert server.dump() == layout.cells(offsets), f"{server.dump()} is not {layout.cells(offsets)}"
+        cells = layout.cells(offsets, new=offsets.keys() - before.keys())
+        assert server.dump() == cells, f"{server.dump()} is not {cells}"
 
     server.reset(layout.cells(before))
     assert offsets_in(store, *scope) == {(topic, partition): offset for partition, offset in before.items()}

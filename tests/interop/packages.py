@@ -1,4 +1,4 @@
-"""Installs each package in a clean Debian 12 root, and has it show a real cluster's offsets. It needs root."""
+"""Installs each package in a clean Debian 12 root, where it must show real offsets. It needs root."""
 
 import os
 import shutil

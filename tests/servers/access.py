@@ -8,8 +8,8 @@ from servers.process import HOST, ROOT, Server, free_port, wait_until
 
 
 class JumpHost(Server):
-    """An sshd that alone resolves inside.invalid. `bin/ssh` is the system's, with a configuration that has the
-    aliases `bastion` and `stranger`, whose key is refused."""
+    """An sshd that alone resolves inside.invalid. `bin/ssh` is the system's, with a configuration that has
+    the aliases `bastion` and `stranger`, whose key is refused."""
 
     def __init__(self, sandbox):
         folder, port = sandbox.folder("sshd"), free_port()
@@ -21,13 +21,14 @@ class JumpHost(Server):
         (folder / "sshd").chmod(0o700)
         (folder / "hosts").write_text(f"{HOST} inside.invalid localhost\n")
         (folder / "config").write_text(
-            f"ListenAddress {HOST}:{port}\nHostKey {folder}/host\nAuthorizedKeysFile {folder}/authorized\nPidFile none\n"
-            "StrictModes no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n"
+            f"ListenAddress {HOST}:{port}\nHostKey {folder}/host\nAuthorizedKeysFile {folder}/authorized\n"
+            "PidFile none\nStrictModes no\nPasswordAuthentication no\nKbdInteractiveAuthentication no\n"
         )
         (home / "known").write_text(f"[{HOST}]:{port} {(folder / 'host.pub').read_text()}")
         user = "nobody" if os.geteuid() == 0 else getpass.getuser()
         (home / "config").write_text(
-            f"HostName {HOST}\nPort {port}\nUser {user}\nIdentityFile {home}/%n\nIdentitiesOnly yes\nUserKnownHostsFile {home}/known\n"
+            f"HostName {HOST}\nPort {port}\nUser {user}\nIdentityFile {home}/%n\nIdentitiesOnly yes\n"
+            f"UserKnownHostsFile {home}/known\n"
             f"ControlMaster auto\nControlPersist 1h\nControlPath {home}/master\n"
         )
         (home / "ssh").write_text(f'#!/bin/sh\nexec /usr/bin/ssh -F {home}/config "$@"\n')
@@ -55,13 +56,15 @@ class Keychain:
             "DBUS_SESSION_BUS_ADDRESS": self.address,
         }
         (folder / "bus.conf").write_text(
-            f'<busconfig><listen>{self.address}</listen><policy context="default"><allow own="*"/>'
+            f'<busconfig><listen>{self.address}</listen><policy context="default">'
+            '<allow own="*"/>'
             '<allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>'
         )
         sandbox.launch(Server(folder, ["dbus-daemon", "--nofork", f"--config-file={folder}/bus.conf"], 0))
         wait_until((folder / "bus").exists, "the bus")
         (folder / "password").write_text("login")
-        daemon = f"exec {ROOT}/.deps/gnome-keyring/usr/bin/gnome-keyring-daemon --foreground --unlock --components=secrets <password"
+        daemon = f"exec {ROOT}/.deps/gnome-keyring/usr/bin/gnome-keyring-daemon"
+        daemon += " --foreground --unlock --components=secrets <password"
         sandbox.launch(
             Server(
                 folder,

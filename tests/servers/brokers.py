@@ -34,7 +34,7 @@ CONSUMER_GROUPS = apache_tool("consumer.group.ConsumerGroupCommand")
 
 class Kafka:
     def __init__(self, sandbox, brokers=1, relay_delay=None, quick=True, version=VERSION, **extras):
-        """`extras` are more `listeners` as {name: (protocol, host)}, `settings`, `java_flags` and `format_flags`."""
+        """`extras`: `listeners` as {name: (protocol, host)}, `settings`, `java_flags`, `format_flags`."""
         self.brokers, self.listeners, self.relay = {}, {}, None
         cluster_id = base64.urlsafe_b64encode(b"\0" + uuid.uuid4().bytes[1:]).decode().rstrip("=")
         controller = ZooKeeper(sandbox).address if version == OLDEST else f"{HOST}:{free_port()}"

@@ -106,7 +106,7 @@ class Sandbox(contextlib.ExitStack):
         return Path(tempfile.mkdtemp(prefix=name + "-", dir=self.root))
 
     def isolate_settings(self):
-        """Keeps Tidemark's profiles, journal and keychain, in this process's children, away from the user's."""
+        """Keeps this process's children away from the user's profiles, journal and keychain."""
         os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
         os.environ |= {f"XDG_{kind}_HOME": str(self.folder(kind)) for kind in ("CONFIG", "DATA")}
 

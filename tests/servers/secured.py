@@ -66,7 +66,8 @@ class Issuer(ThreadingHTTPServer):
         signed = ".".join(
             url_safe(json.dumps(part).encode()) for part in ({"alg": "RS256", "kid": "k"}, claims)
         )
-        return f"{signed}.{url_safe(run('openssl', 'dgst', '-sha256', '-sign', self.key, input=signed.encode()))}"
+        signature = run("openssl", "dgst", "-sha256", "-sign", self.key, input=signed.encode())
+        return f"{signed}.{url_safe(signature)}"
 
 
 class Kdc(Server):
@@ -77,7 +78,8 @@ class Kdc(Server):
             f"[libdefaults]\ndefault_realm={REALM}\nudp_preference_limit=1\ndns_lookup_kdc=false\nrdns=false\n"
             'dns_canonicalize_hostname=false\nqualify_shortname=""\n'
             f"[dbmodules]\ndb_module_dir={next(programs.glob('krb5-kdc/usr/lib/*/krb5/plugins/kdb'))}\n"
-            f"[realms]\n{REALM}={{\nkdc={HOST}:{port}\nkdc_listen={HOST}:{port}\nkdc_tcp_listen={HOST}:{port}\n"
+            f"[realms]\n{REALM}={{\nkdc={HOST}:{port}\nkdc_listen={HOST}:{port}\n"
+            f"kdc_tcp_listen={HOST}:{port}\n"
             f"database_name={folder}/principals\nkey_stash_file={folder}/stash\n}}\n"
         )
         configured = ["env", f"KRB5_CONFIG={self.config}", f"KRB5_KDC_PROFILE={self.config}"]
@@ -130,6 +132,7 @@ class SecuredKafka(Kafka):
             "SASL": ("SASL_SSL", "localhost"),
         }
         listeners |= {"CLEAR": ("SASL_PLAINTEXT", "localhost"), "INSIDE": ("SSL", "inside.invalid")}
+        validator = f"{MODULES}.oauthbearer.OAuthBearerValidatorCallbackHandler"
         settings = {
             "ssl.keystore.type": "PEM",
             "ssl.keystore.location": folder / "both.pem",
@@ -146,17 +149,19 @@ class SecuredKafka(Kafka):
             "sasl.oauthbearer.expected.issuer": "tests",
             "sasl.oauthbearer.clock.skew.seconds": 0,
             "listener.name.sasl.oauthbearer.connections.max.reauth.ms": 60_000,
-            "listener.name.sasl.oauthbearer.sasl.server.callback.handler.class": f"{MODULES}.oauthbearer.OAuthBearerValidatorCallbackHandler",
+            "listener.name.sasl.oauthbearer.sasl.server.callback.handler.class": validator,
         }
         scram = f"{MODULES}.scram.ScramLoginModule required;"
         for mechanism, module in {
-            "sasl.plain": f'{MODULES}.plain.PlainLoginModule required user_admin="{PASSWORD}" user_limited="{PASSWORD}";',
+            "sasl.plain": f"{MODULES}.plain.PlainLoginModule required "
+            f'user_admin="{PASSWORD}" user_limited="{PASSWORD}";',
             "sasl.scram-sha-256": scram,
             "sasl.scram-sha-512": scram,
             "clear.scram-sha-512": scram,
             "sasl.oauthbearer": f"{MODULES}.oauthbearer.OAuthBearerLoginModule required;",
-            "sasl.gssapi": "com.sun.security.auth.module.Krb5LoginModule required useKeyTab=true storeKey=true "
-            f'keyTab="{self.kdc.keytab}" principal="kafka/localhost@{REALM}";',
+            "sasl.gssapi": "com.sun.security.auth.module.Krb5LoginModule required "
+            f'useKeyTab=true storeKey=true keyTab="{self.kdc.keytab}" '
+            f'principal="kafka/localhost@{REALM}";',
         }.items():
             settings[f"listener.name.{mechanism}.sasl.jaas.config"] = module
         flags = [

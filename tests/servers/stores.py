@@ -107,7 +107,8 @@ class Ensemble:
 
     def __init__(self, sandbox):
         peers = "".join(f"server.{n}={HOST}:{free_port()}:{free_port()}\n" for n in (1, 2, 3))
-        peers += "tickTime=250\ninitLimit=80\nsyncLimit=20\nmaxSessionTimeout=30000\n4lw.commands.whitelist=srvr,dump\n"
+        peers += "tickTime=250\ninitLimit=80\nsyncLimit=20\nmaxSessionTimeout=30000\n"
+        peers += "4lw.commands.whitelist=srvr,dump\n"
         self.members = [ZooKeeper(sandbox, member=n, peers=peers) for n in (1, 2, 3)]
         self.address = ",".join(member.address for member in self.members)
         for member in self.members:

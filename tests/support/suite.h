@@ -35,6 +35,6 @@ inline char* toString(const std::string& text)
 
 #define VERIFY_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const QString haystack = (text);                                                                     \
+        const QString& haystack = (text);                                                                    \
         QVERIFY2(haystack.contains(part), qPrintable(haystack));                                             \
     } while (false)

@@ -26,7 +26,7 @@ public:
     /// The same, for work that gives a value.
     template <class T>
     static Result<T> ask(const StoreSpec& spec, Access access, const Wait& wait,
-                         std::function<Result<T>(SqlConnection&)> work)
+                         const std::function<Result<T>(SqlConnection&)>& work)
     {
         const auto answer = std::make_shared<T>();
         const auto failure = use(spec, access, wait, [answer, work](SqlConnection& sql) -> Result<> {

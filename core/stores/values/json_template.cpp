@@ -130,7 +130,7 @@ Result<std::string> makeValue(const JsonShape& shape, const JsonSpan* model, Edi
 Result<std::string> makeMember(const JsonShape& parent, const JsonShape& shape, const JsonSpan* model,
                                Edits edits)
 {
-    const auto value = TRY(makeValue(shape, model, edits));
+    auto value = TRY(makeValue(shape, model, edits));
     if (parent.kind == JsonShape::Kind::Array)
         return value;
     const auto name = model && !shape.name.hasNames() ? std::string(model->name)

@@ -16,8 +16,8 @@ Result<std::shared_ptr<const ValueTemplate>> ValueTemplate::parse(std::string_vi
         return fail(Error::Kind::Usage, "a second {} at column {}; write any other number as <name>", offset,
                     second + 1);
     static const QRegularExpression opensAsJson(R"(^\s*(\[\s*)*(\{\s*"|\[\s*["[]|\[\s*\{partition\}\s*,))");
-    const auto parsed = TRY(opensAsJson.match(qt(text)).hasMatch() ? values::parseJsonTemplate(text)
-                                                                   : values::parseTextTemplate(text));
+    auto parsed = TRY(opensAsJson.match(qt(text)).hasMatch() ? values::parseJsonTemplate(text)
+                                                             : values::parseTextTemplate(text));
     parsed->m_text = text;
     return parsed;
 }
