@@ -16,7 +16,7 @@ public:
     Document() { m_parser.number_as_string(true); }
 
     /// Valid until the next call.
-    simdjson::simdjson_result<Element> parse(std::string_view text)
+    [[gnu::flatten]] simdjson::simdjson_result<Element> parse(std::string_view text)
     {
         return m_parser.parse(text.empty() ? "" : text.data(), text.size());
     }

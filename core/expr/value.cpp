@@ -58,7 +58,7 @@ bool Value::hasItem(const Value& wanted) const
     return std::any_of(array.begin(), array.end(), [&](Element item) { return equal(of(item), wanted); });
 }
 
-void Value::appendJson(std::string& out) const
+[[gnu::flatten]] void Value::appendJson(std::string& out) const
 {
     if (kind == Kind::Text)
         appendJsonString(out, text);

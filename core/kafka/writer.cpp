@@ -15,7 +15,7 @@ public:
     {
         const auto patience = fmt::to_string(std::max(3 * m_timeout, 1000));
         // The broker's own limit on a record decides, and not librdkafka's 1 MB before compression.
-        Properties tuning{{"compression.type", "lz4"},        {"linger.ms", "5"},
+        Properties tuning{{"compression.type", "lz4"},        {"linger.ms", "20"},
                           {"message.max.bytes", "100000000"}, {"queue.buffering.max.messages", "50000"},
                           {"retry.backoff.ms", "10"},         {"enable.sparse.connections", "false"}};
         tuning[transactionalId.empty() ? "message.timeout.ms" : "transaction.timeout.ms"] = patience;

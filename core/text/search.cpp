@@ -14,11 +14,17 @@ bool containsText(std::string_view whole, std::string_view part)
         return whole.contains(part);
     const auto* lastBlock = whole.end() - (part.size() - 1) - Block::size();
     std::size_t misses = 0;
-    for (const auto* at = whole.begin();; at = std::min(at + Block::size(), lastBlock)) {
+    const auto candidates = [&](const char* at) {
         const auto agrees = [&](std::size_t index) {
             return Block(at + index, simd::element_aligned) == part[index];
         };
-        auto ends = agrees(0) & agrees(part.size() / 2) & agrees(part.size() - 1);
+        return agrees(0) & agrees(part.size() / 2) & agrees(part.size() - 1);
+    };
+    for (const auto* at = whole.begin();; at = std::min(at + Block::size(), lastBlock)) {
+        constexpr std::ptrdiff_t stride = 2 * Block::size();
+        while (lastBlock - at >= stride && simd::none_of(candidates(at) | candidates(at + Block::size())))
+            at += stride;
+        auto ends = candidates(at);
         while (simd::any_of(ends)) [[unlikely]] {
             const auto lane = simd::find_first_set(ends);
             if (std::equal(part.begin(), part.end(), at + lane))

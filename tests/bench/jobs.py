@@ -63,7 +63,7 @@ def job(rig):
                 "confluent-kafka for Python",
                 lambda name: [PYTHON, script, brokers, store, name, LOG_TOPIC],
                 printed,
-                1,
+                4,
             ),
             10,
         ),
