@@ -41,3 +41,8 @@ if(TIDEMARK_SANITIZED)
     target_compile_options(tidemark_core PRIVATE -fsanitize=fuzzer-no-link)
     target_link_options(tidemark-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
+
+file(GLOB bare_loops CONFIGURE_DEPENDS bench/bare/*.cpp)
+add_executable(tidemark-bare EXCLUDE_FROM_ALL ${bare_loops})
+target_link_libraries(tidemark-bare PRIVATE tidemark_core tidemark_allocator tidemark_rdkafka
+    PkgConfig::hiredis simdjson::simdjson)

@@ -22,7 +22,7 @@ class OffsetsCommand final : public Command {
         const auto [profile, cluster, wait] = TRY(connect());
         ClusterView view(*cluster, wait);
         const auto selector = m_selection.selector();
-        const auto snapshots = takeSnapshots(profile.stores, selector, view);
+        const auto& snapshots = m_snapshots = takeSnapshots(profile.stores, selector, view);
         const auto facts = TRY(view.facts());
         std::ignore = rememberClusterId(profile, facts->id); // looking must work on a read-only disk too
 
@@ -71,7 +71,7 @@ class OffsetsCommand final : public Command {
                                   const ClusterFacts& facts)
     {
         auto groups = selector.groups;
-        for (const auto& path : rows)
+        for (const auto& path : groups.empty() ? rows.first(0) : rows)
             groups.erase(path.group->name);
         for (const auto& group : groups)
             note(fmt::format("No offsets found for the group {}.", inQuotes(group)));
@@ -85,6 +85,7 @@ class OffsetsCommand final : public Command {
 
     SelectorOptions m_selection;
     std::string m_format = "table";
+    std::vector<SharedSnapshot> m_snapshots; ///< Outlives run(), so that exiting need not free it.
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "core/text/words.h"
 
 #include <ranges>
+#include <cstring>
 
 namespace tidemark::kafka {
 namespace {
@@ -14,38 +15,45 @@ struct GroupRead {
     bool hasCommits = false; ///< On any topic, selected or not.
 };
 
-Stored storedIn(const rd_kafka_topic_partition_t& entry)
+void readCommit(const rd_kafka_topic_partition_t& entry, Stored& stored)
 {
-    if (entry.err)
-        return {.error = errorOf(entry.err).message};
-    Stored stored{.version = rd_kafka_topic_partition_get_leader_epoch(&entry), .replaceable = true};
-    if (entry.metadata)
+    if (entry.err) {
+        stored.error = errorOf(entry.err).message;
+        return;
+    }
+    stored.version = rd_kafka_topic_partition_get_leader_epoch(&entry);
+    stored.replaceable = true;
+    if (entry.metadata_size > 0)
         stored.bytes.assign(static_cast<const char*>(entry.metadata), entry.metadata_size);
     if (entry.offset >= 0)
         stored.offset = entry.offset;
-    else if (entry.offset != RD_KAFKA_OFFSET_INVALID)
+    else
         stored.error = fmt::format("the committed value {} is not an offset", entry.offset);
-    return stored;
 }
 
 std::vector<TopicRows> topicsIn(const rd_kafka_topic_partition_list_t* list, const Selector& selector)
 {
-    ByName<std::vector<PartitionRow>> byTopic;
+    using Entry = const rd_kafka_topic_partition_t*;
+    std::map<std::string_view, std::vector<Entry>> byTopic;
     auto current = byTopic.end();
     for (const auto& entry : entriesOf(list)) {
-        auto stored = storedIn(entry);
-        if (stored.absent() || !selector.wantsTopic(entry.topic))
+        if (!entry.err && entry.offset == RD_KAFKA_OFFSET_INVALID)
             continue;
-        if (current == byTopic.end() || current->first != entry.topic)
+        if (current == byTopic.end() || std::strcmp(current->second.back()->topic, entry.topic) != 0)
             current = byTopic.try_emplace(entry.topic).first;
-        current->second.push_back({entry.partition, std::move(stored)});
+        current->second.push_back(&entry);
     }
     std::vector<TopicRows> topics;
-    for (auto& [name, partitions] : byTopic) {
-        if (!std::ranges::is_sorted(partitions, {}, &PartitionRow::partition))
-            std::ranges::sort(partitions, {}, &PartitionRow::partition);
-        partitions.shrink_to_fit();
-        topics.push_back({name, std::move(partitions)});
+    for (auto& [name, entries] : byTopic) {
+        if (!selector.wantsTopic(name))
+            continue;
+        std::ranges::sort(entries, {}, &rd_kafka_topic_partition_t::partition);
+        auto& rows = topics.emplace_back(TopicRows{std::string(name)}).partitions;
+        rows.resize(entries.size());
+        for (auto row = rows.begin(); const auto* entry : entries) {
+            row->partition = entry->partition;
+            readCommit(*entry, row++->stored);
+        }
     }
     return topics;
 }

@@ -9,7 +9,14 @@ namespace tidemark {
 
 std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots)
 {
+    std::size_t count = 0;
+    for (const auto& snapshot : snapshots) {
+        for (const auto& topic :
+             snapshot->reading.groups | std::views::transform(&GroupRows::topics) | std::views::join)
+            count += topic.partitions.size();
+    }
     std::vector<RowPath> rows;
+    rows.reserve(count);
     for (const auto& snapshot : snapshots) {
         for (const auto& group : snapshot->reading.groups) {
             for (const auto& topic : group.topics) {

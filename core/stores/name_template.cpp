@@ -10,11 +10,13 @@ using Slot = NameTemplate::Slot;
 
 constexpr std::size_t longestTopic = 249;
 
-static bool isTopicCharacter(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' ||
-           c == '_' || c == '-';
-}
+constexpr auto topicCharacters = [] {
+    std::array<bool, 256> allowed{};
+    for (const unsigned char c : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"))
+        allowed.at(c) = true;
+    return allowed;
+}();
+constexpr auto isTopicCharacter = [](unsigned char c) { return topicCharacters[c]; };
 
 bool isTopicName(std::string_view name)
 {
@@ -165,8 +167,8 @@ std::string NameTemplate::glob(const Names& names) const
 
 void NameTemplate::match(std::string_view text, const Names& known, const Visit& visit) const
 {
-    if (text.size() <= longestName)
-        matchFrom(0, text, known, visit);
+    if (auto names = known; text.size() <= longestName)
+        matchFrom(0, text, names, visit);
 }
 
 bool NameTemplate::matches(std::string_view text, const Names& known) const
@@ -178,7 +180,8 @@ bool NameTemplate::matches(std::string_view text, const Names& known) const
     return found;
 }
 
-void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names names, const Visit& visit) const
+/// Leaves `names` as it found it.
+void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names& names, const Visit& visit) const
 {
     if (part == m_parts.size()) {
         if (text.empty())
@@ -198,12 +201,15 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names name
         // No other leading zeros: the name must come out the same when it is rendered for a write.
         const auto width = m_parts[part].width;
         for (auto size = width; size <= text.size() && (size == width || text[0] != '0'); ++size) {
+            if (part + 1 == m_parts.size() && size < text.size())
+                continue;
             names.partition = parseNumber<PartitionId>(text.substr(0, size));
             if (!names.partition || text[0] == '-')
-                return;
+                break;
             if (!known || known == names.partition)
-                expect(text.substr(0, size));
+                matchFrom(part + 1, text.substr(size), names, visit);
         }
+        names.partition = known;
         return;
     }
 
@@ -211,9 +217,10 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names name
         const std::size_t sign = text.starts_with('-') ? 1 : 0;
         const auto digits =
             std::ranges::find_if(text.substr(sign), [](char c) { return c < '0' || c > '9'; });
-        names.offset = {text.begin(), digits};
+        const auto known = std::exchange(names.offset, {text.begin(), digits});
         if (names.offset.size() > sign)
             expect(names.offset);
+        names.offset = known;
         return;
     }
     if (slot == Slot::Wildcard) {
@@ -226,14 +233,16 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names name
     if (!name.empty())
         return expect(name);
     const bool literalFollows = part + 1 < m_parts.size() && m_parts[part + 1].slot == Slot::Literal;
-    for (std::size_t size = 1; size <= text.size(); ++size) {
-        if (slot == Slot::Topic && (size > longestTopic || !isTopicCharacter(text[size - 1])))
-            return;
-        if (literalFollows && (size == text.size() || text[size] != m_parts[part + 1].text[0]))
-            continue;
+    auto room = text;
+    if (slot == Slot::Topic)
+        room = room.substr(0, std::min<std::size_t>(longestTopic, std::ranges::find_if_not(text, isTopicCharacter) - text.begin()));
+    for (std::size_t size = 1; size <= room.size(); ++size) {
+        if (literalFollows && (size = text.find(m_parts[part + 1].text[0], size)) > room.size())
+            break;
         name = text.substr(0, size);
         matchFrom(part + 1, text.substr(size), names, visit);
     }
+    name = {};
 }
 
 std::vector<NameTemplate> NameTemplate::segments() const

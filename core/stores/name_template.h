@@ -59,7 +59,7 @@ public:
 private:
     static Result<NameTemplate> parse(std::string_view written, std::string_view decoded, bool inValue);
     void append(Slot slot, std::string_view text);
-    void matchFrom(std::size_t part, std::string_view text, Names names, const Visit& visit) const;
+    void matchFrom(std::size_t part, std::string_view text, Names& names, const Visit& visit) const;
 
     std::vector<Part> m_parts;
 };

@@ -7,100 +7,97 @@
 
 namespace tidemark {
 
-constexpr std::size_t flushBytes = 64 * 1024;
+constexpr std::size_t flushBytes = 1 << 20;
 
 static std::size_t displayWidth(std::string_view utf8)
 {
     return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-RowWriter::RowWriter(RowFormat format, std::vector<std::string_view> columns, Output output)
-    : m_format(format), m_columns(std::move(columns)), m_output(std::move(output)), m_table(m_columns.size())
+RowWriter::RowWriter(RowFormat format, const std::vector<std::string_view>& columns, Output output)
+    : m_format(format), m_columns(columns.size()), m_output(std::move(output))
 {
+    for (std::size_t index = 0; index < columns.size(); ++index) {
+        auto& column = m_columns[index];
+        column.name = columns[index];
+        if (format == RowFormat::Json)
+            column.cell = fmt::format("{}\"{}\":", index == 0 ? '{' : ',', column.name);
+        else if (format == RowFormat::Csv && index > 0)
+            column.cell = ",";
+        column.lead = column.cell.size();
+        encode(column, {});
+    }
     if (format == RowFormat::Csv)
-        m_buffer = fmt::format("{}\n", fmt::join(m_columns, ","));
+        m_buffer = fmt::format("{}\n", fmt::join(columns, ","));
+}
+
+void RowWriter::encode(Column& column, const Field& field)
+{
+    auto& cell = column.cell;
+    cell.erase(column.lead);
+    column.last = field.value;
+    if (const auto* number = std::get_if<std::int64_t>(&field.value)) {
+        appendNumber(cell, *number);
+        column.numeric = true;
+    } else if (const auto* text = std::get_if<std::string_view>(&field.value)) {
+        column.last = column.lastText = *text;
+        switch (m_format) {
+        case RowFormat::Json: appendJsonString(cell, *text); break;
+        case RowFormat::Csv: appendCsvCell(cell, *text); break;
+        case RowFormat::Table: cell += printable(*text); break;
+        }
+    } else if (m_format == RowFormat::Json) {
+        cell += "null";
+    }
+    if (m_format == RowFormat::Table) {
+        column.width = std::max(column.width, displayWidth(cell));
+        cell += '\n';
+    } else if (&column == &m_columns.back()) {
+        cell += m_format == RowFormat::Json ? "}\n" : "\n";
+    }
 }
 
 void RowWriter::add(std::initializer_list<Field> fields)
 {
-    switch (m_format) {
-    case RowFormat::Json: addJson(fields); break;
-    case RowFormat::Csv: addCsv(fields); break;
-    case RowFormat::Table: addToTable(fields); break;
+    auto& text = m_format == RowFormat::Table ? m_cells : m_buffer;
+    auto size = text.size();
+    for (auto column = m_columns.begin(); const auto& field : fields) {
+        if (field.value != column->last)
+            encode(*column, field);
+        size += column++->cell.size();
     }
-    flush(flushBytes);
-}
-
-void RowWriter::addJson(std::initializer_list<Field> fields)
-{
-    auto column = m_columns.begin();
-    for (const auto& [value] : fields) {
-        m_buffer += column == m_columns.begin() ? "{\"" : ",\"";
-        m_buffer += *column++;
-        m_buffer += "\":";
-        if (const auto* number = std::get_if<std::int64_t>(&value))
-            appendNumber(m_buffer, *number);
-        else if (const auto* text = std::get_if<std::string_view>(&value))
-            appendJsonString(m_buffer, *text);
-        else
-            m_buffer += "null";
-    }
-    m_buffer += "}\n";
-}
-
-void RowWriter::addCsv(std::initializer_list<Field> fields)
-{
-    for (const auto& [value] : fields) {
-        if (const auto* number = std::get_if<std::int64_t>(&value))
-            appendNumber(m_buffer, *number);
-        else if (const auto* text = std::get_if<std::string_view>(&value))
-            appendCsvCell(m_buffer, *text);
-        m_buffer += ',';
-    }
-    m_buffer.back() = '\n';
-}
-
-void RowWriter::addToTable(std::initializer_list<Field> fields)
-{
-    auto column = m_table.begin();
-    for (const auto& [value] : fields) {
-        const auto start = m_cells.size();
-        if (const auto* number = std::get_if<std::int64_t>(&value)) {
-            appendNumber(m_cells, *number);
-            column->numeric = true;
-        } else if (const auto* text = std::get_if<std::string_view>(&value)) {
-            m_cells += printable(*text);
-        }
-        column->width = std::max(column->width, displayWidth(std::string_view(m_cells).substr(start)));
-        m_cells += '\n';
-        ++column;
-    }
+    text.resize_and_overwrite(size, [&, used = text.size()](char* begin, std::size_t) {
+        for (auto* at = begin + used; const auto& column : m_columns)
+            at = std::ranges::copy(column.cell, at).out;
+        return size;
+    });
+    flushIfFull();
 }
 
 void RowWriter::layOutTable()
 {
     std::string header;
-    for (std::size_t index = 0; index < m_table.size(); ++index) {
-        header += qt(m_columns[index]).toUpper().replace('_', '-').toStdString() + '\n';
-        if (m_table[index].width > 0)
-            m_table[index].width = std::max(m_table[index].width, m_columns[index].size());
+    for (auto& column : m_columns) {
+        header += qt(column.name).toUpper().replace('_', '-').toStdString() + '\n';
+        if (column.width > 0)
+            column.width = std::max(column.width, column.name.size());
     }
     for (std::string_view rest : {std::string_view(header), std::string_view(m_cells)}) {
         while (!rest.empty()) {
-            for (const auto& [width, numeric] : m_table) {
+            for (const auto& column : m_columns) {
                 auto cell = rest.substr(0, rest.find('\n'));
                 rest.remove_prefix(cell.size() + 1);
-                if (width == 0)
+                if (column.width == 0)
                     continue;
                 cell = cell.empty() ? "-" : cell;
-                const auto padding = width - displayWidth(cell);
-                m_buffer.append(numeric ? padding : 0, ' ')
+                const auto padding = column.width - displayWidth(cell);
+                m_buffer.append(column.numeric ? padding : 0, ' ')
                     .append(cell)
-                    .append((numeric ? 0 : padding) + 2, ' ');
+                    .append((column.numeric ? 0 : padding) + 2, ' ');
             }
             m_buffer.erase(m_buffer.find_last_not_of(' ') + 1);
             m_buffer += '\n';
-            flush(flushBytes);
+            flushIfFull();
         }
     }
 }
@@ -109,17 +106,26 @@ Result<> RowWriter::finish()
 {
     if (!m_cells.empty())
         layOutTable();
-    flush(1);
-    return m_status;
+    awaitWrite();
+    return m_status && !m_buffer.empty() ? m_output(m_buffer) : m_status;
 }
 
-void RowWriter::flush(std::size_t atLeast)
+void RowWriter::awaitWrite()
 {
-    if (m_buffer.size() < atLeast)
+    if (m_write.valid())
+        m_status = m_write.get();
+}
+
+/// Writing costs as much as formatting, so the two overlap.
+void RowWriter::flushIfFull()
+{
+    if (m_buffer.size() < flushBytes)
         return;
-    if (m_status)
-        m_status = m_output(m_buffer);
+    awaitWrite();
+    m_buffer.swap(m_writing);
     m_buffer.clear();
+    if (m_status)
+        m_write = std::async(std::launch::async, [this] { return m_output(m_writing); });
 }
 
 } // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include "core/text/output.h"
 
+#include <future>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -26,33 +27,43 @@ struct Field {
 };
 
 /// Writes rows as an aligned table, JSON Lines or CSV. Only a table is held until finish().
+/// The output may be called on another thread, one call at a time.
 class RowWriter {
 public:
-    RowWriter(RowFormat format, std::vector<std::string_view> columns, Output output);
+    RowWriter(RowFormat format, const std::vector<std::string_view>& columns, Output output);
+    RowWriter(const RowWriter&) = delete;
+    RowWriter& operator=(const RowWriter&) = delete;
+    ~RowWriter() = default;
 
+    /// One field for each column.
     void add(std::initializer_list<Field> fields);
     /// Reports the first write that failed. A table leaves out the columns that are null throughout.
     Result<> finish();
 
 private:
-    struct TableColumn {
+    /// Most cells repeat the one above, so each column keeps its last, ready to write.
+    struct Column {
+        std::string_view name;
+        decltype(Field::value) last;
+        std::string lastText; ///< What `last` views.
+        std::string cell;     ///< With the punctuation around it.
+        std::size_t lead = 0; ///< The size of the punctuation before it.
         std::size_t width = 0;
         bool numeric = false;
     };
 
-    void addJson(std::initializer_list<Field> fields);
-    void addCsv(std::initializer_list<Field> fields);
-    void addToTable(std::initializer_list<Field> fields);
+    void encode(Column& column, const Field& field);
     void layOutTable();
-    void flush(std::size_t atLeast);
+    void flushIfFull();
+    void awaitWrite();
 
     RowFormat m_format;
-    std::vector<std::string_view> m_columns;
+    std::vector<Column> m_columns;
     Output m_output;
-    std::string m_buffer;
+    std::string m_buffer, m_writing;
     std::string m_cells; ///< The table's cells, each ended by a newline.
-    std::vector<TableColumn> m_table;
     Result<> m_status;
+    std::future<Result<>> m_write;
 };
 
 } // namespace tidemark

@@ -33,6 +33,11 @@ std::string describe(const Owner& owner)
                                : fmt::format("group {} on topic {}", printable(owner.first), owner.second);
 }
 
+bool isVacant(const PartitionRow& row)
+{
+    return !row.partition && row.stored.absent();
+}
+
 struct OwnerHash {
     std::size_t operator()(const Owner& owner) const
     {
@@ -219,9 +224,13 @@ private:
             found = m_rows.try_emplace({keep(owner.first), keep(owner.second)}).first;
             m_groups.insert(found->first.first);
             if (const auto count = m_partitionCounts.find(owner.second); count != m_partitionCounts.end())
-                found->second.reserve(count->second); // each partition will get a row
+                found->second.resize(count->second); // each partition will get a row
         }
-        found->second.push_back({partition, std::move(stored)});
+        // Rows come in any order, and putting each in its place saves sorting them.
+        auto& rows = found->second;
+        auto& row = partition && *partition < std::ssize(rows) && isVacant(rows[*partition]) ? rows[*partition] : rows.emplace_back();
+        row.partition = partition;
+        row.stored = std::move(stored);
     }
 
     /// A view that outlives the cell.
@@ -231,7 +240,7 @@ private:
     {
         for (const auto& owner : m_counters) {
             if (const auto rows = m_rows.extract(owner))
-                m_strangers += std::ssize(rows.mapped());
+                m_strangers += std::ranges::count_if(rows.mapped(), std::not_fn(isVacant));
         }
         Reading reading;
         const auto keys = m_rows | std::views::keys;
@@ -239,8 +248,10 @@ private:
             auto& rows = m_rows.at(owner);
             if (reading.groups.empty() || reading.groups.back().name != owner.first)
                 reading.groups.push_back({std::string(owner.first)});
+            std::erase_if(rows, isVacant);
             // SCAN may return a key twice.
-            std::ranges::sort(rows, {}, &PartitionRow::partition);
+            if (!std::ranges::is_sorted(rows, {}, &PartitionRow::partition))
+                std::ranges::stable_sort(rows, {}, &PartitionRow::partition);
             rows.erase(std::ranges::unique(rows, {}, &PartitionRow::partition).begin(), rows.end());
             reading.groups.back().topics.push_back({std::string(owner.second), std::move(rows)});
         }
