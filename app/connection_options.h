@@ -21,7 +21,8 @@ struct ConnectionOptions {
     void addTo(Arguments& arguments);
     bool given() const
     {
-        return bootstrap || commandConfig || profile || !properties.empty() || !stores.empty();
+        return bootstrap || commandConfig || profile || !properties.empty() || !stores.empty() || registry ||
+               registryCa || jumpHost || tokenCommand || stallAfter;
     }
     /// The profile, then the file, then the flags. With no store named anywhere, the store is Kafka.
     Result<Profile> resolve() const;

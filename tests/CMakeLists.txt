@@ -9,7 +9,8 @@ set_target_properties(tidemark-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(tidemark-tests PRIVATE tidemark_ui tidemark_allocator Qt6::Test Qt6::Sql rapidcheck)
 target_compile_options(tidemark-tests PRIVATE -O0)
 target_compile_definitions(tidemark-tests PRIVATE
-    TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIDEMARK_CLI="$<TARGET_FILE:tidemark-cli>")
+    TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIDEMARK_CLI="$<TARGET_FILE:tidemark-cli>"
+    TIDEMARK_SANITIZED=$<BOOL:${TIDEMARK_SANITIZED}>)
 target_precompile_headers(tidemark-tests PRIVATE ${TIDEMARK_COMMON_HEADERS} <QTest> <QJsonArray>
     <QJsonDocument> <QJsonObject> <QProcess> <QLabel> <QLineEdit> <QMainWindow> <QPushButton> <QTableView>)
 add_dependencies(tidemark-tests tidemark-cli)
@@ -32,12 +33,15 @@ add_test(NAME takeover_test COMMAND "${python}" -m interop.takeover WORKING_DIRE
 add_executable(tidemark-window-bench bench/window/window_bench.cpp)
 target_link_libraries(tidemark-window-bench PRIVATE tidemark_ui tidemark_arguments tidemark_allocator)
 
+add_executable(tidemark-soak EXCLUDE_FROM_ALL soak/soak_window.cpp)
+target_link_libraries(tidemark-soak PRIVATE tidemark_ui tidemark_arguments tidemark_allocator)
+
 add_executable(tidemark-history-bench EXCLUDE_FROM_ALL bench/history/history_bench.cpp)
 target_link_libraries(tidemark-history-bench PRIVATE tidemark_core tidemark_allocator)
 
 add_executable(tidemark-fuzz EXCLUDE_FROM_ALL fuzz/parsers_fuzz.cpp)
 target_link_libraries(tidemark-fuzz PRIVATE tidemark_core)
-if(TIDEMARK_SANITIZED)
+if(TIDEMARK_SANITIZED STREQUAL "address")
     target_compile_options(tidemark_core PRIVATE -fsanitize=fuzzer-no-link)
     target_link_options(tidemark-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

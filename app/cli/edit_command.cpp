@@ -106,8 +106,9 @@ Result<Exit> EditCommand::execute(const Preview& preview, Millis observe)
         note(fmt::format("Watching the offsets for {}. {}", spoken(quiet), cannotTellAdvice(plan.store)));
     const auto applied = applyPlan(plan, preview.connection, {quiet, m_reason.value_or(""), m_confirmed});
     if (!applied) {
-        if (!m_export)
-            TRY(print(plan, nullptr, applied.error().kind == Error::Kind::Moved ? "conflict" : "refused"));
+        if (!m_export) // a closed pipe must not hide the refusal
+            std::ignore =
+                print(plan, nullptr, applied.error().kind == Error::Kind::Moved ? "conflict" : "refused");
         return fail(Error::Kind::Refused, "{}. Nothing was written.", applied.error().message);
     }
 

@@ -19,9 +19,11 @@ int main(int argc, char** argv)
 {
     platform::ignoreBrokenPipes();
     // Qt's sockets and plug-ins need an application. It gets no options, and no locale to warn about.
+    const auto locale = qgetenv("LC_ALL");
     qputenv("LC_ALL", "C.UTF-8");
     int programOnly = 1;
     const QCoreApplication application(programOnly, argv);
+    locale.isNull() ? qunsetenv("LC_ALL") : qputenv("LC_ALL", locale); // for the user's own commands
 
     struct Entry {
         const char* name;

@@ -1,6 +1,6 @@
 #include "app/cli/watch_options.h"
 #include "core/discovery/discovery.h"
-#include "core/edit/settle.h"
+#include "core/edit/recent_edits.h"
 #include "core/lag/offsets_report.h"
 #include "core/settings/profile_file.h"
 #include "core/text/words.h"

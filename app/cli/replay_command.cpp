@@ -2,7 +2,6 @@
 #include "core/platform/platform.h"
 #include "core/replay/replay.h"
 #include "core/settings/profile_file.h"
-#include "core/text/numbers.h"
 #include "core/text/words.h"
 
 namespace tidemark::cli {
@@ -33,9 +32,7 @@ class ReplayCommand final : public Command {
         if (m_toProfile)
             request.toProfile = unlocked(TRY(loadProfile(*m_toProfile)));
         if (m_rate)
-            request.recordsPerSecond = TRY(parseCount(*m_rate, "rate"));
-        if (m_rate && request.recordsPerSecond == 0)
-            return fail(Error::Kind::Usage, "--rate must be at least 1; leave it out for no limit");
+            request.recordsPerSecond = TRY(parseRate(*m_rate));
         auto preview = TRY(previewReplay(request, connection));
         std::ranges::for_each(preview.sentences(), note);
         if (!m_write.execute) {

@@ -82,7 +82,7 @@ class RunCommand final : public Command {
             m_options.onBatch = [](const BatchReport& batch) {
                 note(
                     fmt::format("Batch {}: {}; {} read, {} to the sink{}, in {}.", batch.number,
-                                batch.rangesText(), grouped(batch.records), grouped(batch.written),
+                                rangesText(batch.ranges), grouped(batch.records), grouped(batch.written),
                                 batch.deadLetters > 0 ? ", " + counted(batch.deadLetters, "dead letter") : "",
                                 spoken(batch.took)));
             };

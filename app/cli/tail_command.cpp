@@ -1,5 +1,6 @@
 #include "app/cli/record_options.h"
 #include "core/platform/platform.h"
+#include "core/records/estimate.h"
 #include "core/text/numbers.h"
 #include "core/text/words.h"
 

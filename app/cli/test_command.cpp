@@ -31,7 +31,8 @@ class TestCommand final : public Command {
                             static_cast<std::size_t>(outcome)),
                         text, m_format == "json" ? Field(advice) : Field()});
         }
-        TRY(writer.finish());
+        if (const auto written = writer.finish(); !anyFailed())
+            TRY(written);
         for (const auto& finding : m_format == "json" ? std::span<Finding>() : findings) {
             if (!finding.advice.empty())
                 note(finding.advice);

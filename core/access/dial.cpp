@@ -1,8 +1,8 @@
 #include "core/access/dial.h"
 
+#include "core/text/output.h"
 #include "core/text/words.h"
 
-#include <QFile>
 #include <QNetworkProxy>
 #include <QSslConfiguration>
 #include <QSslSocket>
@@ -19,9 +19,7 @@ Result<std::shared_ptr<QTcpSocket>> dial(const std::string& address, const Diall
     auto socket = secure ? std::shared_ptr<QTcpSocket>(secure) : std::make_shared<QTcpSocket>();
     socket->setProxy(QNetworkProxy::NoProxy);
     if (secure && !how.caFile.empty()) {
-        QFile file(qt(how.caFile));
-        const auto authorities =
-            file.open(QIODevice::ReadOnly) ? QSslCertificate::fromDevice(&file) : QList<QSslCertificate>();
+        const auto authorities = QSslCertificate::fromData(TRY(loadBytes(how.caFile, 16 << 20)));
         if (authorities.isEmpty())
             return fail(Error::Kind::Usage, "cannot read a PEM certificate from {}", how.caFile);
         auto configuration = secure->sslConfiguration();

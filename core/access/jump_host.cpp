@@ -126,19 +126,9 @@ Result<> JumpHost::logIn(const Wait& wait)
     return std::unexpected(*m_failure);
 }
 
-static Result<std::unique_lock<std::timed_mutex>> takeTurn(std::timed_mutex& mutex, const Wait& wait)
-{
-    std::unique_lock lock(mutex, std::defer_lock);
-    while (!lock.try_lock_for(50ms)) {
-        if (wait.stopped())
-            return cancelled();
-    }
-    return lock;
-}
-
 Result<> JumpHost::connect(const Wait& wait)
 {
-    const auto lock = TRY(takeTurn(m_mutex, wait));
+    const auto lock = TRY(wait.lock(m_mutex));
     return logIn(wait);
 }
 
@@ -148,7 +138,7 @@ Result<std::string> JumpHost::forward(const std::string& address, const Wait& wa
     static const QRegularExpression form(R"(^([\w.-]+|\[[\w:.]+\]):\d{1,5}$)");
     if (!qt(address).contains(form))
         return fail(Error::Kind::Failed, "{} is not host:port", inQuotes(address));
-    const auto lock = TRY(takeTurn(m_mutex, wait));
+    const auto lock = TRY(wait.lock(m_mutex));
     TRY(logIn(wait));
     if (const auto known = m_forwards.find(address); known != m_forwards.end())
         return known->second;
@@ -167,7 +157,7 @@ Result<std::string> JumpHost::forward(const std::string& address, const Wait& wa
 
 Result<> JumpHost::probe(const std::string& address, const Wait& wait)
 {
-    auto lock = TRY(takeTurn(m_mutex, wait));
+    auto lock = TRY(wait.lock(m_mutex));
     TRY(logIn(wait));
     const auto login = m_login;
     lock.unlock();

@@ -32,7 +32,7 @@ private:
     Result<> logIn(const Wait& wait);
 
     std::string m_destination;
-    std::timed_mutex m_mutex;
+    std::mutex m_mutex;
     std::shared_ptr<Login> m_login;
     ByName<std::string> m_forwards;
     std::optional<Error> m_failure;

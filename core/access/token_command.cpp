@@ -12,6 +12,7 @@
 namespace tidemark {
 
 constexpr Millis longestTokenCommand = 1min, usualTokenLife = 5min, pauseAfterNoToken = 2s;
+constexpr int longestTokenOutput = 1 << 20, longestComplaint = 4096;
 
 static std::optional<Timestamp> expiryWithin(const QByteArray& token)
 {
@@ -35,20 +36,27 @@ static Result<Token> runTokenCommand(const std::string& command, const std::stop
     QProcess process;
     process.setStandardInputFile(QProcess::nullDevice());
     process.start("/bin/sh", {"-c", qt(command)});
+    QByteArray complaint;
     for (const auto began = Clock::now();
          !process.waitForFinished(50) && process.state() != QProcess::NotRunning;) {
-        if (stop.stop_requested() || since(began) > longestTokenCommand ||
-            process.bytesAvailable() > 1 << 20) {
+        complaint = (complaint + process.readAllStandardError()).right(longestComplaint);
+        const bool tooMuch = process.bytesAvailable() > longestTokenOutput;
+        if (stop.stop_requested() || since(began) > longestTokenCommand || tooMuch) {
             process.kill();
             process.waitForFinished();
             return stop.stop_requested() ? cancelled()
-                                         : fail(Error::Kind::Denied, "the token command did not finish");
+                                         : fail(Error::Kind::Denied, "the token command {}",
+                                                tooMuch ? "printed over 1 MB" : "did not finish");
         }
     }
     if (process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
         static const QRegularExpression tokenLike(R"(\S*[\w+=-]{20}\S*)");
-        const auto words =
-            QString(process.readAllStandardError().trimmed().split('\n').last()).replace(tokenLike, "…");
+        const auto words = QString((complaint + process.readAllStandardError())
+                                       .right(longestComplaint)
+                                       .trimmed()
+                                       .split('\n')
+                                       .last())
+                               .replace(tokenLike, "…");
         return fail(Error::Kind::Denied, "the token command exited with {}{}{}", process.exitCode(),
                     words.isEmpty() ? "" : ": ", printable(words.left(200).toStdString()));
     }
@@ -73,11 +81,14 @@ Result<Token> tokenFrom(const std::string& command, const std::stop_token& stop)
     struct Kept {
         Result<Token> token;
         Timestamp until;
+        std::mutex running;
     };
     static std::mutex mutex;
     static ByName<Kept> tokens;
-    const std::scoped_lock lock(mutex);
+    std::unique_lock lookingUp(mutex);
     auto& kept = tokens[command];
+    lookingUp.unlock();
+    const auto turn = TRY(Wait{.stop = stop}.lock(kept.running));
     if (const auto now = wallClock(); now >= kept.until) {
         kept.token = runTokenCommand(command, stop);
         kept.until = kept.token              ? now + (kept.token->expires - now) / 2

@@ -60,6 +60,9 @@ private:
         if (type.kind == Kind::Record || type.kind == Kind::Enum || type.kind == Kind::Fixed) {
             const auto name = json["name"].toString();
             space = name.contains('.') ? name.section('.', 0, -2) : json["namespace"].toString(space);
+            if (constexpr qsizetype longestName = 1024; name.size() + space.size() > longestName)
+                return fail(Error::Kind::Failed, "the Avro schema has a name of over {} characters",
+                            longestName);
             m_named[space.isEmpty() || name.contains('.') ? name : space + '.' + name] = &type;
         }
         if (type.kind == Kind::Array || type.kind == Kind::Map)

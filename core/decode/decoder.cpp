@@ -3,7 +3,7 @@
 #include "core/decode/avro.h"
 #include "core/decode/protobuf.h"
 #include "core/decode/schema_registry.h"
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 #include "core/text/output.h"
 #include "core/text/words.h"
 

@@ -1,5 +1,6 @@
 #include "core/decode/protobuf.h"
 
+#include "core/decode/decoder.h"
 #include "core/decode/protobuf_json.h"
 #include "core/text/output.h"
 #include "core/text/words.h"
@@ -16,7 +17,7 @@ namespace tidemark {
 namespace {
 
 namespace pb = google::protobuf;
-using FindImport = std::function<std::optional<std::string>(const std::string&)>;
+using FindImport = std::function<Result<std::optional<std::string>>(const std::string&)>;
 
 /// Keeps the first complaint of the parser or the pool.
 struct FirstProtoError final : pb::io::ErrorCollector, pb::DescriptorPool::ErrorCollector {
@@ -33,12 +34,30 @@ struct FirstProtoError final : pb::io::ErrorCollector, pb::DescriptorPool::Error
     }
 };
 
+constexpr int deepestProto = 100;
+
+/// The parser would overflow its stack.
+bool nestsTooDeep(const std::string& text)
+{
+    FirstProtoError ignored;
+    pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
+    int depth = 0;
+    for (pb::io::Tokenizer tokenizer(&stream, &ignored); depth <= deepestProto && tokenizer.Next();) {
+        const auto& token = tokenizer.current().text;
+        depth = std::max(0, depth + (token == "{" || token == "<"   ? 1
+                                     : token == "}" || token == ">" ? -1
+                                                                    : 0));
+    }
+    return depth > deepestProto;
+}
+
 class ReflectedSchema final : public ProtobufSchema {
 public:
     Result<> build(const std::string& name, const std::string& text, const FindImport& find,
                    const std::string& message)
     {
-        pb::SetLogHandler(nullptr); // it would log each record that fails
+        static std::once_flag silenced; // it would log each record that fails
+        std::call_once(silenced, pb::SetLogHandler, nullptr);
         m_file = TRY(add(name, text, find));
         if (m_file->message_type_count() == 0)
             return fail(Error::Kind::Usage, "{} defines no message", name);
@@ -85,6 +104,8 @@ private:
         if (!message->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
             return fail(Error::Kind::Failed, "not a Protobuf {}", type->full_name());
         appendMessageJson(out, *message);
+        if (out.size() > largestDecoded)
+            return fail(Error::Kind::Failed, "it decodes to over {} MB", largestDecoded >> 20);
         return {};
     }
 
@@ -92,6 +113,8 @@ private:
                                           const FindImport& find)
     {
         m_seen.insert(name);
+        if (nestsTooDeep(text))
+            return fail(Error::Kind::Usage, "{} nests over {} deep", name, deepestProto);
         FirstProtoError error;
         pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
         pb::io::Tokenizer tokenizer(&stream, &error);
@@ -104,7 +127,7 @@ private:
         for (const auto& import : file.dependency()) {
             if (m_seen.contains(import) || pb::DescriptorPool::generated_pool()->FindFileByName(import))
                 continue;
-            const auto imported = find(import);
+            const auto imported = TRY(find(import));
             if (!imported)
                 return fail(Error::Kind::Usage, "{}: cannot find its import {}", name, inQuotes(import));
             TRY(add(import, *imported, find));
@@ -129,14 +152,13 @@ Result<std::shared_ptr<const ProtobufSchema>> ProtobufSchema::load(const std::st
                                                                    const std::string& message)
 {
     constexpr std::int64_t largestProto = 16 << 20;
-    const auto find = [&](const std::string& import) -> std::optional<std::string> {
+    const auto find = [&](const std::string& import) -> Result<std::optional<std::string>> {
         auto folder = QFileInfo(qt(path)).absoluteDir();
         while (!folder.exists(qt(import))) {
             if (!folder.cdUp())
                 return std::nullopt;
         }
-        const auto text = loadText(folder.filePath(qt(import)).toStdString(), largestProto);
-        return text ? std::optional(*text) : std::nullopt;
+        return TRY(loadText(folder.filePath(qt(import)).toStdString(), largestProto));
     };
     auto schema = std::make_shared<ReflectedSchema>();
     TRY(schema->build(path, TRY(loadText(path, largestProto)), find, message));

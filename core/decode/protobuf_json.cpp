@@ -47,7 +47,8 @@ static void appendRepeated(std::string& out, const Message& message, const Field
 {
     const auto& reflection = *message.GetReflection();
     out += field->is_map() ? '{' : '[';
-    for (int index = 0, count = reflection.FieldSize(message, field); index < count; ++index) {
+    for (int index = 0, count = reflection.FieldSize(message, field);
+         index < count && out.size() <= largestDecoded; ++index) {
         out += index > 0 ? "," : "";
         if (!field->is_map()) {
             appendFieldValue(out, message, field, index);

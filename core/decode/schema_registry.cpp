@@ -1,11 +1,11 @@
 #include "core/decode/schema_registry.h"
 
+#include "core/access/jump_host.h"
 #include "core/decode/avro.h"
 #include "core/decode/protobuf.h"
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 #include "core/text/words.h"
 
-#include "core/access/jump_host.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -17,7 +17,7 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t largestRegistryReply = 32 << 20;
-constexpr std::size_t mostReferences = 1000;
+constexpr std::size_t mostReferences = 1000, mostSchemas = 10'000;
 /// Without a pause, every record would wait out the timeout of a registry that is down.
 constexpr Millis pauseAfterOutage = 30s;
 
@@ -40,9 +40,10 @@ Result<QJsonObject> getJson(const RegistryAccess& access, const std::string& pat
     std::unique_ptr<curl_slist, void (*)(curl_slist*)> route(nullptr, curl_slist_free_all);
     if (jump) {
         const QUrl url(qt(base));
-        const auto local = jump->forward(
-            fmt::format("{}:{}", url.host().toStdString(), url.port(url.scheme() == "https" ? 443 : 80)),
-            {timeout});
+        const auto local =
+            jump->forward(joinAddress(url.host().toStdString(),
+                                      fmt::to_string(url.port(url.scheme() == "https" ? 443 : 80))),
+                          {timeout});
         if (!local)
             return within(registry, {Error::Kind::Unreachable, local.error().message});
         route.reset(curl_slist_append(nullptr, ("::" + *local).c_str()));
@@ -55,6 +56,8 @@ Result<QJsonObject> getJson(const RegistryAccess& access, const std::string& pat
                     code == CURLE_SSL_CACERT_BADFILE
                         ? "cannot read the CA file"
                         : "its certificate is not trusted, or is for another name");
+    if (body.size() > largestRegistryReply)
+        return fail(Error::Kind::Failed, "{}: its reply is over {} MB", registry, largestRegistryReply >> 20);
     if (code != CURLE_OK)
         return fail(Error::Kind::Unreachable, "{}: {}", registry, curl_easy_strerror(code));
     long status = 0;
@@ -71,6 +74,7 @@ Result<QJsonObject> getJson(const RegistryAccess& access, const std::string& pat
 
 struct References {
     ByName<std::string> byName;
+    std::size_t bytes = 0;
     std::vector<std::string> inOrder; ///< Each after those that it needs.
 };
 
@@ -85,6 +89,9 @@ Result<> collectReferences(const QJsonObject& schema, const RegistryAccess& acce
         const auto subject = QUrl::toPercentEncoding(reference["subject"].toString()).toStdString();
         const auto referenced = TRY(getJson(access, fmt::format("/subjects/{}/versions/{}?deleted=true",
                                                                 subject, reference["version"].toInt())));
+        if (found.bytes += referenced["schema"].toString().size(); found.bytes > largestRegistryReply)
+            return fail(Error::Kind::Failed, "the schema's references are over {} MB",
+                        largestRegistryReply >> 20);
         TRY(collectReferences(referenced, access, found));
         found.inOrder.push_back(entry->second = referenced["schema"].toString().toStdString());
     }
@@ -157,6 +164,9 @@ Result<> SchemaRegistry::decode(const Frame& frame, std::string& out)
     if (!schema) {
         const std::scoped_lock lock(m_mutex);
         if (!m_schemas.contains(frame.schemaId)) {
+            // Any binary record that starts with a zero byte seems to name one.
+            if (m_schemas.size() >= mostSchemas)
+                return fail(Error::Kind::Failed, "the records name over {}", counted(mostSchemas, "schema"));
             if (m_outage && Clock::now() < m_retryAt)
                 return std::unexpected(*m_outage);
             auto fetched = fetch(frame.schemaId);

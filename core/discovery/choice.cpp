@@ -210,7 +210,12 @@ private:
             Confidence::Doubtful};
         bool oneBehind = true;
         for (const auto* judged : families) {
-            const auto& judgement = judged->judgements[choice];
+            // Another group's offsets may fit other topics, or fewer.
+            const auto same =
+                std::ranges::find(judged->judgements, first.judgements[choice].topic, &Judgement::topic);
+            if (choice > 0 && same == judged->judgements.end())
+                continue;
+            const auto& judgement = choice > 0 ? *same : judged->best();
             proposal.confidence = std::max(proposal.confidence, judgement.confidence);
             proposal.topics.insert(judgement.topic);
             proposal.groups.insert(*judged->group);

@@ -82,7 +82,7 @@ static Result<Discovery> discoverCells(const StoreSpec& address, ClusterView& vi
         found.whole = false;
     }
 
-    kafka::TopicNames topics;
+    TopicNames topics;
     std::set<std::size_t> namelessSizes;
     for (const auto& candidate : survey.candidates() | std::views::values) {
         for (const auto& [owner, family] : candidate.families)

@@ -7,13 +7,6 @@
 namespace tidemark {
 namespace {
 
-Result<> refuseMembers(const Plan& plan, ClusterView& view)
-{
-    if (const auto members = TRY(runningMembers(plan, view)); !members.empty())
-        return fail(Error::Kind::Busy, "{}. Stop it first", members);
-    return {};
-}
-
 /// The plan's changes, expecting what is stored this moment, which must be what the plan saw.
 Result<std::vector<Change>> freshChanges(const Plan& plan, OffsetStore& store, ClusterView& view)
 {
@@ -81,8 +74,7 @@ Result<Applied> applyPlan(const Plan& plan, const Connection& connection, const 
     const auto store = openStore(plan.store);
     if (options.observe > 0s)
         TRY(refuseMembers(plan, early));
-    if (const auto write = TRY(watchForWrites(plan, *store, connection, options.observe)); !write.empty())
-        return fail(Error::Kind::Busy, "A job is running: {} while Tidemark watched. Stop it first", write);
+    TRY(refuseWrites(plan, *store, connection, options.observe));
 
     // From here on, stopping halfway would only make the outcome unknown.
     const auto steady = connection.until({});

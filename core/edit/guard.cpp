@@ -82,6 +82,20 @@ Result<std::string> watchForWrites(const Plan& plan, OffsetStore& store, const C
     return "";
 }
 
+Result<> refuseMembers(const Plan& plan, ClusterView& view)
+{
+    if (const auto members = TRY(runningMembers(plan, view)); !members.empty())
+        return fail(Error::Kind::Busy, "{}. Stop it first", members);
+    return {};
+}
+
+Result<> refuseWrites(const Plan& plan, OffsetStore& store, const Connection& connection, Millis duration)
+{
+    if (const auto write = TRY(watchForWrites(plan, store, connection, duration)); !write.empty())
+        return fail(Error::Kind::Busy, "A job is running: {} while Tidemark watched. Stop it first", write);
+    return {};
+}
+
 Result<> waitUntilStopped(const Plan& plan, const Connection& connection, Millis quiet)
 {
     const auto store = openStore(plan.store);

@@ -15,6 +15,10 @@ Result<std::string> runningMembers(const Plan& plan, ClusterView& view);
 Result<std::string> watchForWrites(const Plan& plan, OffsetStore& store, const Connection& connection,
                                    Millis duration);
 
+/// The two above, as errors of the kind Busy.
+Result<> refuseMembers(const Plan& plan, ClusterView& view);
+Result<> refuseWrites(const Plan& plan, OffsetStore& store, const Connection& connection, Millis duration);
+
 /// Returns once the groups have no members and have stayed quiet for `quiet`, or on a stop request.
 Result<> waitUntilStopped(const Plan& plan, const Connection& connection, Millis quiet);
 

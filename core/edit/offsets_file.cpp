@@ -91,8 +91,13 @@ Result<OffsetsFile::Line> parseOffsetsRow(const CsvRow& row, const CsvColumns& c
     const auto partition = TRY(parseCount(cell(columns.partition), "partition", decimalComma));
     if (partition > std::numeric_limits<PartitionId>::max())
         return fail(Error::Kind::Usage, "the partition {} is too large", partition);
+    auto group = cell(columns.group);
+    // `offsets --format csv` keeps a spreadsheet from taking a name for a formula.
+    if (columns.state >= 0 && group.size() > 1 && group[0] == '\'' &&
+        std::string_view("=+-@").contains(group[1]))
+        group.erase(0, 1);
     return OffsetsFile::Line{row.line,
-                             columns.group >= 0 ? std::optional(cell(columns.group)) : std::nullopt,
+                             columns.group >= 0 ? std::optional(group) : std::nullopt,
                              {cell(columns.topic), static_cast<PartitionId>(partition)},
                              TRY(parseCount(cell(columns.offset), "offset", decimalComma))};
 }
@@ -101,6 +106,9 @@ Result<OffsetsFile::Line> parseOffsetsRow(const CsvRow& row, const CsvColumns& c
 
 Result<OffsetsFile> parseOffsetsFile(std::string_view text, std::string_view store)
 {
+    constexpr std::ptrdiff_t mostLines = 2'000'000;
+    if (std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r')) > mostLines)
+        return fail(Error::Kind::Usage, "it is over the limit of {}", counted(mostLines, "line"));
     static const QRegularExpression lineEnd("\r\n|\n|\r");
     const auto lines = qt(text).split(lineEnd);
     const auto separator = likeliestSeparator(lines);

@@ -117,7 +117,10 @@ Result<> savePlan(const Plan& plan, const std::string& path)
                            {"topic_ids", ids},
                            {"undoes", jsonOf(plan.undoes)},
                            {"rows", rows}};
-    return saveFile(path, QJsonDocument(json).toJson().toStdString());
+    const auto text = QJsonDocument(json).toJson();
+    if (text.size() > largestPlan)
+        return fail(Error::Kind::Usage, "The plan would be over the limit of {} MB", largestPlan >> 20);
+    return saveFile(path, text.toStdString());
 }
 
 Result<Plan> loadPlan(const std::string& path)

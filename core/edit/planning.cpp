@@ -69,7 +69,7 @@ Result<std::set<OffsetKey>> storedKeys(OffsetStore& store, std::span<const Scope
 Result<std::vector<PlanRow>> rowsFor(OffsetStore& store, const std::set<OffsetKey>& keys, ClusterView& view)
 {
     auto stored = TRY(store.fetch(std::vector(keys.begin(), keys.end()), view));
-    kafka::TopicNames topics;
+    TopicNames topics;
     for (const auto& key : keys)
         topics.insert(key.topic);
     TRY(view.facts());
@@ -78,11 +78,10 @@ Result<std::vector<PlanRow>> rowsFor(OffsetStore& store, const std::set<OffsetKe
     rows.reserve(keys.size());
     for (const auto& key : keys) {
         PlanRow row{{key, std::move(stored[rows.size()])}};
-        if (const auto topic = watermarks.find(key.topic);
-            topic != watermarks.end() && key.partition < std::ssize(topic->second)) {
-            row.start = topic->second[key.partition].start;
-            row.end = topic->second[key.partition].end;
-            row.note = topic->second[key.partition].error;
+        if (const auto* log = findMarks(watermarks, key.topic, key.partition)) {
+            row.start = log->start;
+            row.end = log->end;
+            row.note = log->error;
         } else {
             row.note = "the cluster has no such partition";
         }

@@ -15,8 +15,9 @@ using Kind = Value::Kind;
 /// Text that is parsed at most once a record, and only if it is needed.
 struct LazyDocument {
     Document document;
-    std::uint64_t parsedFor = 0;
+    std::uint64_t parsedFor = 0, rootFor = 0;
     simdjson::error_code error = simdjson::SUCCESS;
+    Element element;
     Value root;
 };
 
@@ -74,18 +75,24 @@ public:
 
     std::string valueProblem() override
     {
-        parsed(m_value, m_record->value);
+        parse(m_value, m_record->value);
         return m_value.error ? describeJsonError(m_value.error) : std::string();
     }
 
 private:
+    void parse(LazyDocument& lazy, Bytes text) const
+    {
+        if (std::exchange(lazy.parsedFor, m_serial) != m_serial)
+            lazy.error = text ? lazy.document.parse(*text).get(lazy.element) : simdjson::SUCCESS;
+    }
+
     const Value& parsed(LazyDocument& lazy, Bytes text) const
     {
-        if (std::exchange(lazy.parsedFor, m_serial) != m_serial) {
-            Element root;
-            lazy.error = text ? lazy.document.parse(*text).get(root) : simdjson::SUCCESS;
+        if (std::exchange(lazy.rootFor, m_serial) != m_serial) {
+            parse(lazy, text);
             if (text && !lazy.error)
-                new (&lazy.root) Value(Value::of(root)); // in place: a copy would wait for these stores
+                new (&lazy.root)
+                    Value(Value::of(lazy.element)); // in place: a copy would wait for these stores
             else
                 lazy.root = {text ? Kind::Missing : Kind::Null};
         }
@@ -156,8 +163,7 @@ private:
         case Op::Topic: return Value::ofText(m_record->topic);
         case Op::Partition: return number(m_record->partition);
         case Op::Offset: return number(m_record->offset);
-        case Op::Timestamp:
-            return m_record->timestamp ? number(m_record->timestamp->time_since_epoch().count()) : Value();
+        case Op::Timestamp: return m_record->timestamp ? number(millisOf(*m_record->timestamp)) : Value();
         case Op::Member: {
             const auto parent = container(node.operands[0]);
             const auto& name = std::get<std::string>(node.literal);
@@ -165,7 +171,7 @@ private:
         }
         case Op::Index: return container(node.operands[0]).item(std::get<std::int64_t>(node.literal));
         case Op::Json: {
-            if (m_calls[node.slot].parsedFor == m_serial)
+            if (m_calls[node.slot].rootFor == m_serial)
                 return m_calls[node.slot].root;
             const auto inner = container(node.operands[0]);
             return inner.kind == Kind::Text ? parsed(m_calls[node.slot], inner.text) : inner;

@@ -1,5 +1,6 @@
 #include "core/expr/json.h"
 
+#include "core/expr/json_text.h"
 #include "core/text/escape.h"
 #include "core/text/words.h"
 

@@ -11,6 +11,9 @@ namespace tidemark::expr {
 namespace {
 
 constexpr int deepestExpression = 100;
+/// Each of these can take megabytes.
+constexpr std::size_t mostPatterns = 100, mostJsonCalls = 32;
+constexpr std::size_t mostFields = 1000;
 
 Node nodeOf(Op op, Node operand, Literal literal = {})
 {
@@ -35,6 +38,8 @@ public:
     Result<> select()
     {
         do {
+            if (m_program.select.size() == mostFields)
+                return overLimit(mostFields, "fields");
             const auto first = peek();
             std::string name;
             if (peek().kind != Token::Kind::End && m_tokens[m_next + 1].text == "=") {
@@ -76,9 +81,15 @@ private:
     {
         return peek().kind == Token::Kind::End ? Result<>() : expected("an operator, or the end");
     }
+    std::unexpected<Error> overLimit(std::size_t most, std::string_view things) const
+    {
+        return errorAt(
+            m_source, peek().text,
+            fmt::format("an expression has at most {} {}", grouped(static_cast<std::int64_t>(most)), things));
+    }
     Result<> descend()
     {
-        if (++m_depth > deepestExpression)
+        if (m_depth++ > deepestExpression)
             return errorAt(m_source, peek().text,
                            fmt::format("an expression nests at most {} deep", deepestExpression));
         return {};
@@ -128,6 +139,8 @@ private:
         const auto* pattern = right.op == Op::Literal ? std::get_if<std::string>(&right.literal) : nullptr;
         if (!pattern)
             return errorAt(m_source, place, "expected a regular expression in quotes");
+        if (++m_patterns > mostPatterns)
+            return overLimit(mostPatterns, "regular expressions");
         node.pattern = std::make_shared<RE2>(*pattern, RE2::Quiet);
         if (!node.pattern->ok())
             return errorAt(m_source, place, "bad regular expression: " + node.pattern->error());
@@ -146,7 +159,7 @@ private:
                 return errorAt(m_source, place,
                                root == Op::Timestamp ? time.error().message
                                                      : "expected a number, without quotes");
-            item.literal = time->time_since_epoch().count();
+            item.literal = millisOf(*time);
         }
         return {};
     }
@@ -219,6 +232,8 @@ private:
         m_program.entersValue |= inner.op == Op::Value;
         auto& calls = m_program.jsonCalls;
         const std::size_t slot = std::ranges::find(calls, inner) - calls.begin();
+        if (slot == mostJsonCalls)
+            return overLimit(mostJsonCalls, "different calls of json()");
         if (slot == calls.size())
             calls.push_back(inner);
         auto node = nodeOf(Op::Json, std::move(inner));
@@ -231,6 +246,7 @@ private:
     Program& m_program;
     std::size_t m_next = 0;
     int m_depth = 0;
+    std::size_t m_patterns = 0;
 };
 
 } // namespace

@@ -129,7 +129,7 @@ bool AgeBook::fill(const Reading& reading, std::span<const OffsetKey> onScreen, 
             ++m_added;
         }
     }
-    kafka::TopicNames due;
+    TopicNames due;
     for (const auto& [name, topic] : m_topics) {
         if (topic.retentionExpires < Clock::now())
             due.insert(name);

@@ -38,6 +38,11 @@ std::vector<Alert> Incidents::update(const Snapshot& snapshot, const AlertRules&
             m_lastBad.erase(open);
         }
     }
+    if (snapshot.whole()) {
+        std::erase_if(m_lastBad, [&](const auto& open) {
+            return open.first.first == snapshot.store.text && !findGroup(snapshot.reading, open.first.second);
+        });
+    }
     return alerts;
 }
 

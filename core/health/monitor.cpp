@@ -23,13 +23,15 @@ static bool sameNumbers(const Reading& left, const Reading& right)
 
 Result<> Monitor::restore(const std::string& clusterId)
 {
-    if (std::exchange(m_clusterId, clusterId) == clusterId)
-        return {};
-    m_trends = {};
-    m_ages = {};
-    m_recorder = {};
-    if (m_options.keepHistory)
+    if (std::exchange(m_clusterId, clusterId) != clusterId) {
+        m_trends = {};
+        m_ages = {};
+        m_recorder = {};
+        m_restored = !m_options.keepHistory;
+    }
+    if (!m_restored)
         m_trends.restore(TRY(TRY(History::open(clusterId, spec().identity()))->standings()));
+    m_restored = true;
     return {};
 }
 

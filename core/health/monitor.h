@@ -39,6 +39,7 @@ private:
     MonitorOptions m_options;
     SharedSnapshot m_latest;
     std::string m_clusterId;
+    bool m_restored = false; ///< Until then, saving would overwrite what was known.
     TrendBook m_trends;
     AgeBook m_ages;
     Recorder m_recorder;

@@ -50,7 +50,7 @@ std::set<std::string> TrendBook::flagOldOffsets(Reading& reading, const ByName<s
         for (auto& rows : group.stale ? std::span<TopicRows>() : group.topics) {
             auto& topic = known[rows.name];
             const auto id = topicIds.find(rows.name);
-            if (id != topicIds.end() && topic.id != id->second) {
+            if (id != topicIds.end() && !id->second.empty() && topic.id != id->second) {
                 // Kafka deletes a topic's commits with it; other stores keep them.
                 for (auto& partition :
                      topic.partitions | std::views::values |

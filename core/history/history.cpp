@@ -32,11 +32,6 @@ constexpr Millis shortestFrameStep = 900ms, longestKept = 30 * 24h;
 constexpr std::array<std::pair<Millis, Millis>, 4> thinning{
     {{2min, 10s}, {30min, 2min}, {6h, 15min}, {48h, 1h}}};
 
-qint64 historyTime(Timestamp time)
-{
-    return time.time_since_epoch().count();
-}
-
 /// Null would break the tables' keys.
 QVariant historyBytes(const std::string& text)
 {
@@ -143,13 +138,13 @@ Result<> History::saveStandings(std::span<const TopicStanding> standings, Timest
                 for (const auto& [partition, offset, waitingSince, longestWait, fromOldTopic] :
                      topic.partitions)
                     numbers.insert(numbers.end(),
-                                   {partition, offset, waitingSince ? historyTime(*waitingSince) : -1,
+                                   {partition, offset, waitingSince ? sqlTime(*waitingSince) : -1,
                                     longestWait.count(), fromOldTopic ? 1 : 0});
                 return Database::Row{m_source,
                                      historyBytes(topic.group),
                                      historyText(topic.topic),
                                      historyText(topic.topicId),
-                                     historyTime(now),
+                                     sqlTime(now),
                                      packNumbers(numbers)};
             });
     });
@@ -184,13 +179,13 @@ Result<> History::addFrame(const HistoryFrame& frame)
         const auto latest = TRY(m_database->run(
             "SELECT at_ms, stretch FROM frames WHERE source = ? ORDER BY at_ms DESC LIMIT 1", {m_source}));
         const auto step =
-            latest.empty() ? Millis::max() : Millis(historyTime(frame.at) - latest[0][0].toLongLong());
+            latest.empty() ? Millis::max() : Millis(sqlTime(frame.at) - latest[0][0].toLongLong());
         if (std::chrono::abs(step) < shortestFrameStep)
             return {};
         // A stretch is a run of frames with no sleep, restart or outage between them.
         const auto stretch = step > 0ms && step <= longestFrameStep && !frame.afterGap
                                  ? latest[0][1]
-                                 : QVariant(historyTime(frame.at));
+                                 : QVariant(sqlTime(frame.at));
         auto shard = frame.shards.begin();
         return m_database->runMany(
             "INSERT INTO frames VALUES (?, ?, ?, ?, ?, ?)", frame.shards.size(), [&](std::size_t) {
@@ -200,7 +195,7 @@ Result<> History::addFrame(const HistoryFrame& frame)
                     numbers.insert(numbers.end(), {series - std::exchange(previous, series), lag, position});
                     total += lag;
                 }
-                return Database::Row{m_source, shard++->first, historyTime(frame.at),
+                return Database::Row{m_source, shard++->first, sqlTime(frame.at),
                                      stretch,  total,          packNumbers(numbers)};
             });
     });
@@ -231,12 +226,12 @@ Result<> History::thin(Timestamp now)
                 "(PARTITION BY shard, stretch, at_ms / ? ORDER BY total_lag DESC) AS place FROM frames "
                 "INDEXED BY frames_by_shard "
                 "WHERE source = ? AND at_ms < ?) WHERE place > 1)",
-                {qint64(step.count()), m_source, historyTime(now - age)}));
+                {qint64(step.count()), m_source, sqlTime(now - age)}));
         }
         // Of every source: one that is no longer watched must not stay for ever.
         TRY(m_database->run("DELETE FROM frames WHERE source IN (SELECT id FROM sources) AND at_ms < ?",
-                            {historyTime(now - longestKept)}));
-        TRY(m_database->run("DELETE FROM standings WHERE at_ms < ?", {historyTime(now - longestKept)}));
+                            {sqlTime(now - longestKept)}));
+        TRY(m_database->run("DELETE FROM standings WHERE at_ms < ?", {sqlTime(now - longestKept)}));
         return {};
     });
 }
@@ -253,47 +248,21 @@ Result<Chart> History::chart(const OffsetKey& scope, const ByName<std::string>& 
             id->second == row[2].toString().toStdString())
             wanted.insert(row[0].toLongLong());
     }
-    struct Total {
-        Timestamp at;
-        QVariant stretch;
-        Figures sum;
-    };
-    Chart chart;
-    std::vector<Total> run; // since the last gap
+    std::vector<LagTotalAt> totals;
     for (const auto& row : TRY(m_database->run(
              "SELECT at_ms, stretch, figures FROM frames WHERE source = ? AND shard = ? ORDER BY at_ms",
              {m_source, shardOf(scope.group)}))) {
-        Total total{Timestamp(Millis(row[0].toLongLong())), row[1]};
+        auto& total =
+            totals.emplace_back(LagTotalAt{Timestamp(Millis(row[0].toLongLong())), row[1].toLongLong()});
         for (const auto& figures : unpackFigures(row[2])) {
-            if (wanted.contains(figures.series))
-                total.sum = {total.sum.series + 1, total.sum.lag + figures.lag,
-                             total.sum.position + figures.position};
+            if (wanted.contains(figures.series)) {
+                ++total.series;
+                total.lag += figures.lag;
+                total.position += figures.position;
+            }
         }
-        // A sum over other topics than before is another line.
-        if (!run.empty() &&
-            (run.back().stretch != total.stretch || run.back().sum.series != total.sum.series)) {
-            for (auto* line : {&chart.lag, &chart.consumed, &chart.produced})
-                line->push_back({run.back().at + 1ms});
-            run.clear();
-        }
-        if (total.sum.series == 0)
-            continue;
-        chart.lag.push_back({total.at, static_cast<double>(total.sum.lag)});
-        if (!run.empty()) {
-            // Over half a minute, so that the rates do not jump with each commit.
-            const auto& from =
-                *std::min(std::ranges::lower_bound(run, total.at - 30s, {}, &Total::at), run.end() - 1);
-            const auto rate = [&](std::int64_t count) {
-                return count < 0 ? std::nullopt
-                                 : std::optional(static_cast<double>(count) / ((total.at - from.at) / 1.0s));
-            };
-            chart.consumed.push_back({total.at, rate(total.sum.position - from.sum.position)});
-            chart.produced.push_back(
-                {total.at, rate(total.sum.position + total.sum.lag - from.sum.position - from.sum.lag)});
-        }
-        run.push_back(total);
     }
-    return chart;
+    return chartOf(totals);
 }
 
 } // namespace tidemark

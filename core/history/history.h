@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/history/chart.h"
 #include "core/model/offsets.h"
-#include "core/model/series.h"
 
 #include <memory>
 #include <span>
@@ -45,10 +45,6 @@ struct HistoryFrame {
     Timestamp at;
     std::map<int, std::vector<Figures>> shards;
     bool afterGap = false;
-};
-
-struct Chart {
-    Series lag, consumed, produced;
 };
 
 /// One store's lag over time, in SQLite; docs/health.md gives the format and how it is thinned.

@@ -95,8 +95,9 @@ Result<> Recorder::record(History& history, Reading& reading, const ByName<std::
     ids.reserve(entries.size());
     for (const auto& [name, figures, sparkline] : entries) {
         const auto id = ids.emplace_back((*m_ids)[name]);
+        auto& shard = frame.shards[History::shardOf(name.key.group)]; // an empty one makes a gap in a chart
         if (figures)
-            frame.shards[History::shardOf(name.key.group)].push_back({id, figures->lag, figures->position});
+            shard.push_back({id, figures->lag, figures->position});
     }
     extendSparklines(frame);
     for (std::size_t index = 0; index < entries.size(); ++index) {

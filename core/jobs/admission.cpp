@@ -44,8 +44,7 @@ Result<> guardGroup(const JobSpec& job, const Plan& plan, Journal& journal, cons
     const auto& group = plan.rows.front().key().group;
     const auto objection = [&]() -> Result<> {
         auto view = connection.view();
-        if (const auto members = TRY(runningMembers(plan, view)); !members.empty())
-            return fail(Error::Kind::Busy, "{}. Stop it first", members);
+        TRY(refuseMembers(plan, view));
         if (std::ranges::none_of(plan.rows, [](const PlanRow& row) { return row.before().has_value(); }))
             return {};
         if (!options.takeOver && !TRY(hasRunBefore(journal, plan)))
@@ -56,11 +55,7 @@ Result<> guardGroup(const JobSpec& job, const Plan& plan, Journal& journal, cons
         if (options.observe > 0s)
             options.onNote({fmt::format("Watching the offsets for {}, in case a job is still running.",
                                         spoken(options.observe))});
-        if (const auto write = TRY(watchForWrites(plan, *openStore(plan.store), connection, options.observe));
-            !write.empty())
-            return fail(Error::Kind::Busy, "A job is running: {} while Tidemark watched. Stop it first",
-                        write);
-        return {};
+        return refuseWrites(plan, *openStore(plan.store), connection, options.observe);
     };
     // Runners that share a group are no obstacle to one more, whenever they joined.
     const auto joinsRunners = [&] {

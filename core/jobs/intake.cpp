@@ -4,28 +4,20 @@ namespace tidemark {
 
 constexpr std::size_t mostBytesAhead = 8 << 20;
 
-static SiftedChunk sift(const Chunk& chunk, Sieve& sieve)
+static void siftInto(SiftedChunk& sifted, const Record& record, Sieve& sieve)
 {
-    SiftedChunk sifted{*chunk.partition, chunk};
-    sifted.ending.partition = nullptr;
-    sifted.ending.records = {};
-    sifted.offsets.reserve(chunk.records.size());
-    for (const auto& record : chunk.records) {
-        const auto* match = sieve.sift(record);
-        if (const auto* failure = sieve.failure(); failure || match) {
-            auto copied = failure ? Match{&record, record.key, record.value} : *match;
-            auto raw = record;
-            raw.value = copied.selected ? "" : raw.value; // no sink looks behind a selection
-            copied.raw = &raw;
-            auto kept = std::make_unique<KeptMatch>(copied);
-            sifted.memory += kept->memory();
-            sifted.kept.push_back(
-                {sifted.offsets.size(), std::move(kept), failure ? std::optional(*failure) : std::nullopt});
-        }
-        sifted.offsets.push_back(record.offset);
+    const auto* match = sieve.sift(record);
+    if (const auto* failure = sieve.failure(); failure || match) {
+        auto copied = failure ? Match{&record, record.key, record.value} : *match;
+        auto raw = record;
+        raw.value = copied.selected ? "" : raw.value; // no sink looks behind a selection
+        copied.raw = &raw;
+        auto kept = std::make_unique<KeptMatch>(copied);
+        sifted.memory += kept->memory();
+        sifted.kept.push_back(
+            {sifted.offsets.size(), std::move(kept), failure ? std::optional(*failure) : std::nullopt});
     }
-    sifted.memory += sizeof sifted + sifted.offsets.size() * sizeof(Offset);
-    return sifted;
+    sifted.offsets.push_back(record.offset);
 }
 
 Intake::Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options,
@@ -49,16 +41,28 @@ Result<> Intake::feed(std::span<const Range> ranges, const std::stop_token& stop
     const auto reader = TRY(kafka::Reader::open(m_settings, m_options));
     TRY(reader->add(ranges));
     Sieve sieve(m_filter);
-    while (!stop.stop_requested() && !reader->idle()) {
-        std::vector<SiftedChunk> sifted;
-        for (const auto& chunk : TRY(reader->poll(20ms)))
-            sifted.push_back(sift(chunk, sieve));
+    SiftedChunk sifted;
+    const auto passOn = [&](const Chunk& chunk) -> Result<> {
+        sifted.partition = *chunk.partition;
+        sifted.ending = chunk;
+        sifted.ending.partition = nullptr;
+        sifted.memory += sizeof sifted + sifted.offsets.size() * sizeof(Offset);
         std::unique_lock lock(m_mutex);
-        for (auto& chunk : sifted)
-            m_memory += m_ready.emplace_back(std::move(chunk)).memory;
+        m_memory += m_ready.emplace_back(std::exchange(sifted, {})).memory;
         m_changed.notify_all();
         m_changed.wait(lock, stop, [this] { return m_memory < mostBytesAhead; });
-    }
+        return stop.stop_requested() ? cancelled() : Result<>();
+    };
+    const auto sift = [&](const TopicPartition& partition, const Record& record) -> Result<> {
+        siftInto(sifted, record, sieve);
+        // Decoded records can be far larger than what was fetched.
+        return sifted.memory < mostBytesAhead
+                   ? Result<>()
+                   : passOn({&partition, sifted.offsets.front(), record.offset + 1});
+    };
+    const kafka::Receiver receiver{sift, passOn};
+    while (!stop.stop_requested() && !reader->idle())
+        TRY(reader->poll(20ms, receiver));
     return {};
 }
 

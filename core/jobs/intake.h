@@ -17,7 +17,7 @@ struct SiftedChunk {
     };
 
     TopicPartition partition;
-    Chunk ending; ///< The chunk, less its partition and records.
+    Chunk ending; ///< The chunk, less its partition.
     std::vector<Offset> offsets;
     std::vector<Kept> kept;
     std::size_t memory = 0;

@@ -1,6 +1,5 @@
 #include "core/jobs/job_spec.h"
-
-#include <toml++/toml.h>
+#include "core/settings/toml_text.h"
 
 #include <sstream>
 
@@ -29,12 +28,7 @@ static Result<> setFromToml(JobSpec& job, std::string_view name, const toml::nod
 
 Result<JobSpec> parseJobFile(std::string_view text)
 {
-    toml::table table;
-    try {
-        table = toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        return fail(Error::Kind::Usage, "line {}: {}", error.source().begin.line, error.description());
-    }
+    const auto table = TRY(parseToml(text));
     JobSpec job;
     for (const auto& [name, node] : table) {
         if (const auto set = setFromToml(job, name.str(), node); !set)

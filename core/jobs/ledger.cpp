@@ -40,6 +40,8 @@ Result<std::vector<Stored>> Ledger::fetch(std::span<const TopicPartition> partit
         else if (!stored[index].error.empty())
             return fail(Error::Kind::Refused, "{} is unreadable: {}", describe(keys[index]),
                         stored[index].error);
+        else if (m_dryRun && stored[index].offset) // the real job may go on moving it
+            m_unwritten[keys[index]] = *stored[index].offset;
     }
     return stored;
 }

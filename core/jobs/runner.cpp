@@ -24,7 +24,7 @@ public:
     Result<> run()
     {
         if (m_job.subscribe) {
-            const auto topics = m_job.topics | std::views::transform(&TopicChoice::topic);
+            const auto topics = topicsOf(m_job.topics);
             const auto& group = m_job.group.empty() ? m_context.ledger.group() : m_job.group;
             if (group.empty())
                 return fail(Error::Kind::Usage, "Runners find each other by a group's name; give --group");
@@ -86,8 +86,7 @@ private:
         auto view = m_context.ledger.connection().view();
         const auto facts = TRY(view.facts());
         const auto partitions = TRY(partitionsOf(m_job.topics, *facts));
-        const auto topics = m_job.topics | std::views::transform(&TopicChoice::topic);
-        m_shift->noteEnds(kafka::watermarks(view, {topics.begin(), topics.end()}));
+        m_shift->noteEnds(kafka::watermarks(view, topicsOf(m_job.topics)));
         if (!m_member && !m_job.until && partitions != m_partitions) {
             TRY(m_shift->closeBatch());
             m_partitions = partitions;
@@ -138,15 +137,6 @@ Result<Filter> filterOf(const JobSpec& job, const Connection& connection)
 }
 
 } // namespace
-
-std::string BatchReport::rangesText() const
-{
-    std::vector<std::string> parts;
-    parts.reserve(ranges.size());
-    for (const auto& [partition, from, until] : ranges)
-        parts.push_back(fmt::format("{}:{} {}..{}", partition.topic, partition.partition, from, *until));
-    return someOf(parts, 16);
-}
 
 Result<> runJob(const JobSpec& job, const Connection& connection, const RunOptions& options)
 {

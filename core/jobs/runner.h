@@ -17,9 +17,6 @@ struct BatchReport {
     Millis took{}; ///< From its first record to its commit.
     Timestamp at;
     std::optional<std::int64_t> lag; ///< Of this runner's partitions, as last seen.
-
-    /// "orders:0 40..100, orders:1 7..9"
-    std::string rangesText() const;
 };
 
 /// Lets another thread pause a job between batches, or let it run one.

@@ -50,18 +50,21 @@ Result<bool> Shift::gather(SiftedChunk& sifted)
             m_batchBegan = Clock::now();
         const auto nextKept =
             m_nextKept < sifted.kept.size() ? sifted.kept[m_nextKept].index : sifted.offsets.size();
-        const auto passed =
-            std::min<std::size_t>(nextKept - m_nextRecord, m_context.job.batchSize - m_batch.records);
-        if (passed == 0) {
+        if (nextKept > m_nextRecord) {
+            const auto passed =
+                std::min<std::size_t>(nextKept - m_nextRecord, m_context.job.batchSize - m_batch.records);
+            m_nextRecord += passed;
+            m_batch.records += static_cast<std::int64_t>(passed);
+        } else {
             auto& kept = sifted.kept[m_nextKept++];
             m_batch.written += kept.failure ? 0 : 1;
             if (kept.failure)
                 TRY(setAside(kept, track));
             else
                 m_context.sink.add(kept.match->match());
+            ++m_nextRecord;
+            ++m_batch.records;
         }
-        m_nextRecord += std::max<std::size_t>(passed, 1);
-        m_batch.records += std::max<std::int64_t>(static_cast<std::int64_t>(passed), 1);
         track.gathered = sifted.offsets[m_nextRecord - 1] + 1;
     }
     m_nextRecord = m_nextKept = 0;
@@ -129,10 +132,8 @@ Result<> Shift::checkIdle()
 void Shift::noteEnds(const WatermarkTable& watermarks)
 {
     for (auto& [partition, track] : m_tracks) {
-        const auto topic = watermarks.find(partition.topic);
-        track.end = topic != watermarks.end() && partition.partition < std::ssize(topic->second)
-                        ? topic->second[partition.partition].end
-                        : std::nullopt;
+        const auto* log = findMarks(watermarks, partition.topic, partition.partition);
+        track.end = log ? log->end : std::nullopt;
     }
 }
 

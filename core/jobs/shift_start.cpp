@@ -1,9 +1,9 @@
 // How a shift finds its place: stored offsets, what the sink already holds, and what the log has lost.
 
 #include "core/jobs/shift.h"
+#include "core/records/shares.h"
 #include "core/text/words.h"
 
-#include "core/records/shares.h"
 #include <ranges>
 
 namespace tidemark {
@@ -67,11 +67,11 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
     for (std::size_t index = 0; index < partitions.size(); ++index) {
         const auto& partition = partitions[index];
         const auto key = ledger.keyOf(partition);
-        const auto logs = watermarks.find(partition.topic);
-        if (logs == watermarks.end() || partition.partition >= std::ssize(logs->second))
+        const auto* marks = findMarks(watermarks, partition.topic, partition.partition);
+        if (!marks)
             return fail(Error::Kind::Refused, "The cluster no longer has {}:{}", partition.topic,
                         partition.partition);
-        const auto& log = logs->second[partition.partition];
+        const auto& log = *marks;
         if (!log.end)
             return fail(Error::Kind::Unreachable, "Cannot read {}:{}: {}", partition.topic,
                         partition.partition, log.error);

@@ -54,14 +54,12 @@ static Result<SinkSpec> parseSink(std::string_view text)
                         percentDecoded(rest.substr(0, rest.size() - options.size())),
                         options == "?format=csv"};
     }
-    if (text.starts_with("redis://") || text.starts_with("rediss://"))
+    if (StoreSpec::kindOf(text) == StoreKind::Redis)
         return parseRedisSink(text);
-    for (const auto* scheme : {"sqlite:", "postgres", "mysql:", "mariadb:"}) {
-        if (text.starts_with(scheme)) {
-            const auto server = TRY(StoreSpec::parse(text));
-            return SinkSpec{
-                .kind = Kind::Sql, .text = server.text, .target = server.table.name, .server = server};
-        }
+    if (StoreSpec::kindOf(text) == StoreKind::Sql) {
+        const auto server = TRY(StoreSpec::parse(text));
+        return SinkSpec{
+            .kind = Kind::Sql, .text = server.text, .target = server.table.name, .server = server};
     }
     return fail(Error::Kind::Usage, "it must be stdout, exec:COMMAND, file:///folder, kafka:TOPIC, "
                                     "redis://…?stream=KEY or an SQL string with ?table=T");

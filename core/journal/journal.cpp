@@ -52,11 +52,6 @@ std::string textFrom(const QVariant& value)
     return value.toByteArray().toStdString();
 }
 
-qint64 millisOf(Timestamp time)
-{
-    return time.time_since_epoch().count();
-}
-
 } // namespace
 
 std::string_view nameOf(EditStatus status)
@@ -87,7 +82,7 @@ std::string Journal::path()
 bool Journal::changedSince(Timestamp time)
 {
     const QFileInfo file(qt(path()));
-    return file.exists() && file.lastModified().toMSecsSinceEpoch() >= millisOf(time);
+    return file.exists() && file.lastModified().toMSecsSinceEpoch() >= sqlTime(time);
 }
 
 Result<std::shared_ptr<Journal>> Journal::open()
@@ -112,7 +107,7 @@ Result<Journal::Running> Journal::begin(const JournalEntry& entry, std::span<con
     Running running;
     const auto record = [&]() -> Result<> {
         TRY(m_database->run("INSERT INTO edits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'running', ?, ?)",
-                            {millisOf(wallClock()),
+                            {sqlTime(wallClock()),
                              qt(platform::userName()) + '@' + QSysInfo::machineHostName(), qt(entry.profile),
                              qt(entry.clusterId), qt(entry.bootstrap), qt(entry.store), qt(entry.action),
                              qt(entry.reason), sqlNumber(entry.undoes),
@@ -153,7 +148,7 @@ Result<> Journal::finish(std::int64_t id, EditStatus status, std::span<const Wri
 {
     return m_database->transaction([&]() -> Result<> {
         TRY(m_database->run("UPDATE edits SET status = ?, at_ms = ? WHERE id = ?",
-                            {qt(nameOf(status)), millisOf(wallClock()), sqlNumber(id)}));
+                            {qt(nameOf(status)), sqlTime(wallClock()), sqlNumber(id)}));
         return m_database->runMany("UPDATE changes SET outcome = ?, note = ? WHERE edit = ? AND position = ?",
                                    results.size(), [&](std::size_t index) {
                                        return Database::Row{qt(nameOf(results[index].outcome)),
@@ -179,7 +174,7 @@ Result<> Journal::label(std::int64_t id, std::span<const std::string_view> label
 Result<> Journal::saveReplay(const std::string& identity, const ReplayProgress& progress)
 {
     const auto time = [](std::optional<Timestamp> bound) {
-        return bound ? QVariant(millisOf(*bound)) : QVariant();
+        return bound ? QVariant(sqlTime(*bound)) : QVariant();
     };
     return m_database->transaction([&]() -> Result<> {
         TRY(m_database->run("DELETE FROM replay_ranges WHERE identity = ?", {qt(identity)}));
@@ -233,7 +228,7 @@ Result<std::vector<JournalEntry>> Journal::entries(const JournalFilter& filter)
              "SELECT * FROM edits WHERE id = coalesce(?, id) AND cluster_id IS coalesce(?, cluster_id) AND "
              "at_ms >= ? AND (? OR EXISTS (SELECT 1 FROM changes WHERE edit = id AND group_name IS ?)) "
              "ORDER BY id DESC LIMIT ?",
-             {sqlNumber(filter.id), cluster, millisOf(filter.after), !filter.group,
+             {sqlNumber(filter.id), cluster, sqlTime(filter.after), !filter.group,
               QByteArray::fromStdString(filter.group.value_or("")), sqlNumber(filter.limit)}))) {
         const auto status = std::ranges::find(statusNames, textFrom(row[10]));
         entries.push_back({row[0].toLongLong(), Timestamp(Millis(row[1].toLongLong())), textFrom(row[2]),

@@ -4,7 +4,6 @@
 #include "core/text/words.h"
 
 #include <array>
-#include <cstring>
 #include <netdb.h>
 
 namespace tidemark::kafka {
@@ -29,33 +28,6 @@ Error errorOf(rd_kafka_resp_err_t code, const char* detail)
     case RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT: return {Error::Kind::Unreachable, std::string(text)};
     default: return {Error::Kind::Failed, std::string(text)};
     }
-}
-
-static void addCommit(rd_kafka_topic_partition_list_t* list, const Change& change)
-{
-    auto* entry = rd_kafka_topic_partition_list_add(list, change.key.topic.c_str(), change.key.partition);
-    if (change.deletes())
-        return;
-    entry->offset = change.offset.value_or(-1);
-    // The old epoch describes the old offset, so only an undo may bring it back.
-    rd_kafka_topic_partition_set_leader_epoch(entry, change.restore ? change.restore->version
-                                                     : change.offset == change.expected.offset
-                                                         ? change.expected.version
-                                                         : -1);
-    const auto& metadata = (change.restore ? *change.restore : change.expected).bytes;
-    if (!metadata.empty()) {
-        entry->metadata =
-            std::memcpy(rd_kafka_mem_malloc(nullptr, metadata.size()), metadata.data(), metadata.size());
-        entry->metadata_size = metadata.size();
-    }
-}
-
-PartitionList commitList(std::span<const Change> changes)
-{
-    auto list = newPartitionList(changes.size());
-    for (const auto& change : changes)
-        addCommit(list.get(), change);
-    return list;
 }
 
 /// librdkafka would wait for a token for ever, or complain about Kerberos.
@@ -147,9 +119,8 @@ void Client::routeThroughJumpHost(rd_kafka_conf_t* conf)
                 return 0;
             }
             auto& self = *static_cast<Client*>(opaque);
-            const auto address = std::string_view(host).contains(':') ? fmt::format("[{}]:{}", host, port)
-                                                                      : fmt::format("{}:{}", host, port);
-            const auto local = self.m_jump->forward(address, {.stop = self.m_closing.get_token()});
+            const auto local =
+                self.m_jump->forward(joinAddress(host, port), {.stop = self.m_closing.get_token()});
             return local ? getaddrinfo("127.0.0.1", fmt::to_string(splitAddress(*local).second).c_str(),
                                        hints, found)
                          : EAI_AGAIN;
@@ -164,9 +135,8 @@ void Client::logInByCommand(rd_kafka_conf_t* conf)
         const auto token = tokenFrom(self.m_tokenCommand, self.m_closing.get_token());
         std::array<char, 256> reason{};
         // librdkafka's reason may quote the token.
-        if (!token || rd_kafka_oauthbearer_set_token(handle, token->text.c_str(),
-                                                     token->expires.time_since_epoch().count(), "tidemark",
-                                                     nullptr, 0, reason.data(), reason.size()))
+        if (!token || rd_kafka_oauthbearer_set_token(handle, token->text.c_str(), millisOf(token->expires),
+                                                     "tidemark", nullptr, 0, reason.data(), reason.size()))
             rd_kafka_oauthbearer_set_token_failure(handle, token ? "the token is malformed or has expired"
                                                                  : token.error().message.c_str());
     });

@@ -4,7 +4,7 @@
 
 #include "core/access/jump_host.h"
 #include "core/kafka/kafka_settings.h"
-#include "core/model/change.h"
+#include "core/model/cluster_facts.h"
 
 #include <librdkafka/rdkafka.h>
 
@@ -45,9 +45,6 @@ auto arrayOf(Getter get, const Object* object)
     const auto* first = get(object, &count);
     return std::span(first, count);
 }
-
-/// The changes' new offsets, each with the metadata and the epoch that it should have.
-PartitionList commitList(std::span<const Change> changes);
 
 Error errorOf(rd_kafka_resp_err_t code, const char* detail = nullptr);
 

@@ -45,7 +45,7 @@ static ClusterFacts factsOf(const rd_kafka_metadata_t& metadata)
 {
     ClusterFacts facts;
     for (const auto& broker : std::span(metadata.brokers, metadata.broker_cnt))
-        facts.brokers[broker.id] = fmt::format("{}:{}", broker.host, broker.port);
+        facts.brokers[broker.id] = joinAddress(broker.host, fmt::to_string(broker.port));
     if (facts.brokers.contains(metadata.orig_broker_id))
         facts.source = metadata.orig_broker_id;
     for (const auto& topic : std::span(metadata.topics, metadata.topic_cnt)) {

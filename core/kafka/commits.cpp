@@ -1,5 +1,6 @@
 #include "core/kafka/commits.h"
 
+#include "core/kafka/commit_list.h"
 #include "core/kafka/group_listing.h"
 
 #include <ranges>

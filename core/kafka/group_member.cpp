@@ -1,6 +1,7 @@
 #include "core/kafka/group_member.h"
 
 #include "core/kafka/client.h"
+#include "core/kafka/commit_list.h"
 
 namespace tidemark::kafka {
 namespace {

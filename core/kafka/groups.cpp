@@ -3,8 +3,8 @@
 #include "core/kafka/group_listing.h"
 #include "core/text/words.h"
 
-#include <ranges>
 #include <cstring>
+#include <ranges>
 
 namespace tidemark::kafka {
 namespace {

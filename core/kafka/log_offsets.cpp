@@ -148,8 +148,7 @@ std::vector<Result<std::optional<Offset>>> offsetsAtTimes(ClusterView& view,
 {
     std::vector<OffsetQuery> asked;
     for (const auto& [partition, time] : queries)
-        asked.push_back({&partition.topic, partition.partition,
-                         std::max<std::int64_t>(0, time.time_since_epoch().count())});
+        asked.push_back({&partition.topic, partition.partition, std::max<std::int64_t>(0, millisOf(time))});
     answerQueries(view, asked);
     std::vector<Result<std::optional<Offset>>> answers;
     answers.reserve(asked.size());

@@ -2,12 +2,9 @@
 
 #include "core/kafka/cluster.h"
 
-#include <set>
 #include <span>
 
 namespace tidemark::kafka {
-
-using TopicNames = std::set<std::string, std::less<>>;
 
 /// Log start and high watermark of every partition of these topics. The view's facts must have loaded.
 WatermarkTable watermarks(ClusterView& view, const TopicNames& topics, bool withStable = false);

@@ -24,32 +24,41 @@ std::vector<Result<std::optional<RecordMark>>> firstRecords(Reader& reader, std:
     for (const auto& partition : open | std::views::keys)
         next.push_back(nextRange(partition));
 
+    std::set<TopicPartition> answered;
+    const auto answer = [&](const TopicPartition& partition, const Result<std::optional<RecordMark>>& mark) {
+        if (!answered.insert(partition).second)
+            return;
+        auto& queue = open.at(partition);
+        for (const auto asked = queue.extract(queue.begin()); const auto index : asked.mapped())
+            marks[index] = mark;
+        if (queue.empty())
+            open.erase(partition);
+        else
+            next.push_back(nextRange(partition));
+    };
+    const Receiver receiver{[&](const TopicPartition& partition, const Record& record) {
+                                mostBytes -= record.size();
+                                answer(partition, RecordMark{record.offset, record.timestamp});
+                                return Result<>();
+                            },
+                            [&](const Chunk& chunk) {
+                                if (chunk.finished && (chunk.failure.empty() || chunk.atEnd))
+                                    answer(*chunk.partition, std::nullopt);
+                                else if (chunk.finished)
+                                    answer(*chunk.partition, fail(Error::Kind::Failed, "{}", chunk.failure));
+                                return Result<>();
+                            }};
     for (const auto began = Clock::now();
          !open.empty() && since(began) < budget && mostBytes > 0 && !wait.stopped();) {
-        if (!next.empty() && !reader.add(std::exchange(next, {})))
+        auto read = next.empty() ? Result<>() : reader.add(std::exchange(next, {}));
+        if (read)
+            read = reader.poll(20ms, receiver);
+        if (!read) {
+            std::ranges::replace_if(marks, std::logical_not(), std::unexpected(read.error()));
             break;
-        std::set<TopicPartition> answered;
-        for (const auto& chunk : reader.poll(20ms).value_or(std::span<const Chunk>())) {
-            for (const auto& record : chunk.records)
-                mostBytes -= std::ssize(record.value.value_or("")) + std::ssize(record.key.value_or(""));
-            if ((chunk.records.empty() && !chunk.finished) || !answered.insert(*chunk.partition).second)
-                continue;
-            auto& queue = open.at(*chunk.partition);
-            const auto asked = queue.extract(queue.begin());
-            for (const auto index : asked.mapped()) {
-                if (!chunk.records.empty())
-                    marks[index] = RecordMark{chunk.records.front().offset, chunk.records.front().timestamp};
-                else if (chunk.failure.empty() || chunk.atEnd)
-                    marks[index] = std::nullopt;
-                else
-                    marks[index] = fail(Error::Kind::Failed, "{}", chunk.failure);
-            }
-            if (queue.empty())
-                open.erase(*chunk.partition);
-            else
-                next.push_back(nextRange(*chunk.partition));
         }
         reader.drop(std::vector(answered.begin(), answered.end()));
+        answered.clear();
     }
     const auto unanswered = open | std::views::keys;
     reader.drop(std::vector(unanswered.begin(), unanswered.end()));

@@ -1,12 +1,14 @@
 #include "core/kafka/reader.h"
 
-#include "core/kafka/client.h"
+#include "core/kafka/fetch_sizer.h"
 #include "core/text/words.h"
 
 namespace tidemark::kafka {
 namespace {
 
-constexpr std::size_t recordsPerPoll = 2000;
+constexpr int recordsPerChunk = 2000;
+/// Twice this can be held, when the records are taken slowly.
+constexpr std::int64_t mostBytesUnpacked = 84 << 20, mostBytesUnpackedEach = 20 << 20;
 
 Properties tuningFor(const ReaderOptions& options)
 {
@@ -19,25 +21,37 @@ Properties tuningFor(const ReaderOptions& options)
         {"fetch.wait.max.ms", options.pace == Pace::Follow ? "250" : "5"},
         {"fetch.queue.backoff.ms", "1"},
         {"fetch.error.backoff.ms", "100"},
-        // A fetch is unpacked whole, to many times its size, so these bound the memory. A larger
-        // record still arrives, alone.
+        // A larger record still arrives, alone. FetchSizer takes over the first of these.
         {"fetch.max.bytes", peek ? "4194304" : "1048576"},
-        {"max.partition.fetch.bytes", peek ? "32768" : "1048576"},
-        {"queued.max.messages.kbytes", fmt::to_string(4096 / options.peers)},
-        {"queued.min.messages", fmt::to_string(12000 / options.peers)},
+        {"max.partition.fetch.bytes", peek ? "32768" : "8388608"},
+        // One fetch is being worked on, and at most one waits.
+        {"queued.max.messages.kbytes", "1024"},
+        {"queued.min.messages", "2000"},
     };
 }
 
 class LibraryReader final : public Reader {
 public:
-    LibraryReader(std::shared_ptr<Client> client, const ReaderOptions& options)
-        : m_client(std::move(client)), m_queue(rd_kafka_queue_get_consumer(m_client->handle())),
-          m_options(options)
+    explicit LibraryReader(const ReaderOptions& options)
+        : m_sizer(std::min(mostBytesUnpacked / options.peers, mostBytesUnpackedEach)), m_options(options)
     {
     }
-    LibraryReader(const LibraryReader&) = delete;
-    LibraryReader& operator=(const LibraryReader&) = delete;
-    ~LibraryReader() override { releaseMessages(); }
+
+    Result<> connect(KafkaSettings settings)
+    {
+        m_sizing =
+            m_options.pace != ReaderOptions::Pace::Peek && !settings.properties.contains("fetch.max.bytes");
+        // It is for writing, but librdkafka refuses a fetch size below it.
+        settings.properties.erase("message.max.bytes");
+        const Properties fixed{
+            {"enable.partition.eof", "true"},
+            {"isolation.level", m_options.uncommitted ? "read_uncommitted" : "read_committed"}};
+        m_client = TRY(Client::create(RD_KAFKA_CONSUMER, settings, tuningFor(m_options), fixed,
+                                      [this](rd_kafka_conf_t* conf) { m_sizer.watch(conf); }));
+        m_queue.reset(rd_kafka_queue_get_consumer(m_client->handle()));
+        resizeFetches();
+        return {};
+    }
 
     Result<> add(std::span<const Range> ranges) override
     {
@@ -71,27 +85,33 @@ public:
 
     bool idle() const override { return m_open == 0; }
 
-    Result<std::span<const Chunk>> poll(Millis patience) override
+    Result<> poll(Millis patience, const Receiver& receiver) override
     {
-        releaseMessages();
         unassignFinished();
+        resizeFetches();
+        m_receiver = &receiver;
+        m_progressed = false;
         const auto began = Clock::now();
-        receive(patience);
-        m_records.reserve(m_messages.size()); // chunks point into it
-        for (std::size_t index = 0; index < m_messages.size(); ++index) {
-            // Another core unpacked them, and the headers follow the value.
-            if (constexpr std::size_t ahead = 8; m_options.headers && index + ahead < m_messages.size())
-                __builtin_prefetch(static_cast<char*>(m_messages[index + ahead]->payload) +
-                                   m_messages[index + ahead]->len);
-            TRY(take(*m_messages[index]));
-        }
-        attachHeaders();
-        if (m_chunks.empty())
-            checkForStall(began);
-        else
+        // It takes the whole queue at once, which lets the next fetch begin.
+        rd_kafka_consume_callback_queue(
+            m_queue.get(), static_cast<int>(patience.count()),
+            [](rd_kafka_message_t* message, void* reader) {
+                auto& self = *static_cast<LibraryReader*>(reader);
+                if (auto taken = self.take(*message); !taken) {
+                    self.m_failure = std::move(taken.error());
+                    rd_kafka_yield(self.m_client->handle());
+                }
+            },
+            this);
+        if (m_failure)
+            return std::unexpected(*m_failure);
+        TRY(endChunk());
+        if (m_progressed)
             m_lastProgress = Clock::now();
+        else
+            TRY(checkForStall(began));
         m_lastPoll = Clock::now();
-        return m_chunks;
+        return {};
     }
 
 private:
@@ -101,6 +121,12 @@ private:
         bool open = true;
     };
     using Entry = std::pair<const TopicPartition, Cursor>;
+
+    void resizeFetches()
+    {
+        if (m_sizing)
+            m_sizer.adjust(m_client->handle(), m_queue.get());
+    }
 
     void introduceTopics(std::span<const Range> ranges)
     {
@@ -112,30 +138,6 @@ private:
         }
         if (!added.empty())
             m_client->lookUp(added.size() == 1 ? added.front() : nullptr);
-    }
-
-    void receive(Millis patience)
-    {
-        // The batch call would wait until the batch is full.
-        auto* first = rd_kafka_consume_queue(m_queue.get(), static_cast<int>(patience.count()));
-        if (!first)
-            return;
-        m_messages.resize(recordsPerPoll);
-        m_messages[0] = first;
-        m_messages.resize(1 +
-                          std::max<ssize_t>(0, rd_kafka_consume_batch_queue(m_queue.get(), 0, &m_messages[1],
-                                                                            recordsPerPoll - 1)));
-    }
-
-    void releaseMessages()
-    {
-        std::ranges::for_each(m_messages, rd_kafka_message_destroy);
-        m_messages.clear();
-        m_records.clear();
-        m_headers.clear();
-        m_headerCounts.clear();
-        m_chunks.clear();
-        m_current = nullptr;
     }
 
     Entry* entryOf(const rd_kafka_message_t& message)
@@ -150,30 +152,37 @@ private:
         return m_current;
     }
 
-    Chunk& chunkOf(const Entry& entry)
+    /// Makes the chunk in hand one of this partition.
+    Result<> turnTo(const Entry& entry)
     {
-        if (m_chunks.empty() || m_chunks.back().partition != &entry.first)
-            m_chunks.push_back({&entry.first,
-                                entry.second.next,
-                                entry.second.next,
-                                {m_records.data() + m_records.size(), 0}});
-        return m_chunks.back();
+        if (m_chunk.partition == &entry.first && m_chunkRecords < recordsPerChunk)
+            return {};
+        TRY(endChunk());
+        m_chunk = {&entry.first, entry.second.next, entry.second.next};
+        return {};
+    }
+
+    Result<> endChunk()
+    {
+        if (!m_chunk.partition)
+            return {};
+        m_progressed = true;
+        m_chunkRecords = 0;
+        return m_receiver->chunk(std::exchange(m_chunk, {}));
     }
 
     void advance(Entry& entry, Offset next)
     {
         auto& cursor = entry.second;
-        auto& chunk = chunkOf(entry);
-        chunk.until = cursor.next = std::max(cursor.next, std::min(next, cursor.until.value_or(next)));
+        m_chunk.until = cursor.next = std::max(cursor.next, std::min(next, cursor.until.value_or(next)));
         if (cursor.next == cursor.until)
             finish(entry, {});
     }
 
     void finish(Entry& entry, std::string failure)
     {
-        auto& chunk = chunkOf(entry);
-        chunk.finished = true;
-        chunk.failure = std::move(failure);
+        m_chunk.finished = true;
+        m_chunk.failure = std::move(failure);
         close(entry);
     }
 
@@ -188,66 +197,62 @@ private:
     {
         if (message.err == RD_KAFKA_RESP_ERR__FATAL)
             return std::unexpected(errorOf(message.err, rd_kafka_message_errstr(&message)));
+        m_sizer.countRecord(message.len + message.key_len);
         auto* entry = entryOf(message);
         if (!entry || !entry->second.open) // such as being denied the group that is never joined
             return {};
-        if (message.err) {
-            takeEvent(*entry, message);
-        } else if (message.offset >= entry->second.next) {
-            if (!entry->second.until || message.offset < entry->second.until)
-                addRecord(*entry, message);
-            advance(*entry, message.offset + 1);
-        }
+        if (message.err)
+            return takeEvent(*entry, message);
+        if (message.offset < entry->second.next)
+            return {};
+        TRY(turnTo(*entry));
+        if (!entry->second.until || message.offset < entry->second.until)
+            TRY(handOver(entry->first, message));
+        advance(*entry, message.offset + 1);
         return {};
     }
 
-    void takeEvent(Entry& entry, const rd_kafka_message_t& message)
+    Result<> takeEvent(Entry& entry, const rd_kafka_message_t& message)
     {
+        const auto error = errorOf(message.err, rd_kafka_message_errstr(&message));
+        if (error.kind == Error::Kind::Unreachable)
+            return {};
+        TRY(turnTo(entry));
         if (message.err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
             // Its offset is the end itself. The library's own position would be one too far.
             advance(entry, message.offset);
-            m_chunks.back().atEnd = true;
+            m_chunk.atEnd = true;
             if (entry.second.open && entry.second.until)
                 finish(entry, "the log ends early; a transaction may be open");
         } else if (message.err == RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET) {
             finish(entry, fmt::format("offset {} is no longer in the log", entry.second.next));
-            m_chunks.back().outOfRange = true;
-        } else if (const auto error = errorOf(message.err, rd_kafka_message_errstr(&message));
-                   error.kind != Error::Kind::Unreachable) {
+            m_chunk.outOfRange = true;
+        } else {
             finish(entry, error.message);
         }
+        return endChunk();
     }
 
-    void addRecord(Entry& entry, rd_kafka_message_t& message)
+    Result<> handOver(const TopicPartition& partition, rd_kafka_message_t& message)
     {
         const auto bytes = [](const void* data, std::size_t size) {
             return data ? Bytes({static_cast<const char*>(data), size}) : std::nullopt;
         };
-        auto& chunk = chunkOf(entry);
+        m_headers.clear();
+        if (rd_kafka_headers_t* headers = nullptr;
+            m_options.headers && !rd_kafka_message_headers(&message, &headers)) {
+            const char* name = nullptr;
+            const void* value = nullptr;
+            for (std::size_t size = 0;
+                 !rd_kafka_header_get_all(headers, m_headers.size(), &name, &value, &size);)
+                m_headers.push_back({name, bytes(value, size)});
+        }
         const auto time = rd_kafka_message_timestamp(&message, nullptr);
-        m_records.push_back({entry.first.topic, message.partition, message.offset,
-                             time >= 0 ? std::optional(Timestamp(Millis(time))) : std::nullopt,
-                             bytes(message.key, message.key_len), bytes(message.payload, message.len)});
-        chunk.records = {chunk.records.data(), chunk.records.size() + 1};
-
-        rd_kafka_headers_t* headers = nullptr;
-        if (!m_options.headers || rd_kafka_message_headers(&message, &headers) != RD_KAFKA_RESP_ERR_NO_ERROR)
-            return;
-        const char* name = nullptr;
-        const void* value = nullptr;
-        std::size_t size = 0, count = 0;
-        for (; rd_kafka_header_get_all(headers, count, &name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR;
-             ++count)
-            m_headers.push_back({name, bytes(value, size)});
-        m_headerCounts.emplace_back(&m_records.back(), count);
-    }
-
-    /// Only now has the list of headers stopped moving.
-    void attachHeaders()
-    {
-        const Header* next = m_headers.data();
-        for (const auto& [record, count] : m_headerCounts)
-            record->headers = {std::exchange(next, next + count), count};
+        ++m_chunkRecords;
+        return m_receiver->record(
+            partition, {partition.topic, message.partition, message.offset,
+                        time >= 0 ? std::optional(Timestamp(Millis(time))) : std::nullopt,
+                        bytes(message.key, message.key_len), bytes(message.payload, message.len), m_headers});
     }
 
     void unassignFinished()
@@ -261,20 +266,25 @@ private:
     }
 
     /// librdkafka retries a leaderless partition for ever, and says nothing.
-    void checkForStall(Clock::time_point pollBegan)
+    Result<> checkForStall(Clock::time_point pollBegan)
     {
         m_lastProgress +=
             pollBegan - std::max(m_lastPoll, m_lastProgress); // the caller's time is not silence
         const auto failure = m_client->lastFailure();
         if (since(m_lastProgress) < m_options.timeout)
-            return;
+            return {};
         for (auto& entry : m_cursors) {
-            if (entry.second.open && entry.second.until)
-                finish(entry, fmt::format("no records arrived for {}{}", spoken(m_options.timeout),
-                                          failure ? " (" + failure->message + ")" : ""));
+            if (!entry.second.open || !entry.second.until)
+                continue;
+            TRY(turnTo(entry));
+            finish(entry, fmt::format("no records arrived for {}{}", spoken(m_options.timeout),
+                                      failure ? " (" + failure->message + ")" : ""));
         }
+        return endChunk();
     }
 
+    FetchSizer m_sizer;
+    bool m_sizing = false;
     std::shared_ptr<Client> m_client;
     ByName<Topic> m_topics;
     Queue m_queue;
@@ -284,11 +294,12 @@ private:
     std::size_t m_open = 0;
     Clock::time_point m_lastProgress, m_lastPoll;
 
-    std::vector<rd_kafka_message_t*> m_messages;
-    std::vector<Record> m_records;
+    const Receiver* m_receiver = nullptr;
+    std::optional<Error> m_failure;
     std::vector<Header> m_headers;
-    std::vector<std::pair<Record*, std::size_t>> m_headerCounts;
-    std::vector<Chunk> m_chunks;
+    Chunk m_chunk;
+    int m_chunkRecords = 0;
+    bool m_progressed = false;
     Entry* m_current = nullptr;
     const rd_kafka_topic_t* m_currentTopic = nullptr;
 };
@@ -297,10 +308,9 @@ private:
 
 Result<std::unique_ptr<Reader>> Reader::open(const KafkaSettings& settings, const ReaderOptions& options)
 {
-    const Properties fixed{{"enable.partition.eof", "true"},
-                           {"isolation.level", options.uncommitted ? "read_uncommitted" : "read_committed"}};
-    return std::make_unique<LibraryReader>(
-        TRY(Client::create(RD_KAFKA_CONSUMER, settings, tuningFor(options), fixed)), options);
+    auto reader = std::make_unique<LibraryReader>(options);
+    TRY(reader->connect(settings));
+    return reader;
 }
 
 } // namespace tidemark::kafka

@@ -4,6 +4,7 @@
 #include "core/model/error.h"
 #include "core/model/record.h"
 
+#include <functional>
 #include <memory>
 
 namespace tidemark::kafka {
@@ -21,6 +22,13 @@ struct ReaderOptions {
     int peers = 1;        ///< How many readers share the memory for reading ahead.
 };
 
+/// Takes each record while it is still in the processor's cache. What it is given lasts for the call.
+struct Receiver {
+    std::function<Result<>(const TopicPartition&, const Record&)> record;
+    /// Follows the records that it covers, at most 2,000 of them.
+    std::function<Result<>(const Chunk&)> chunk = [](const Chunk&) { return Result<>(); };
+};
+
 /// Reads ranges of partitions. It joins no group and commits nothing. For one thread; to use more
 /// cores, give several readers different partitions.
 class Reader {
@@ -34,8 +42,9 @@ public:
     virtual void drop(std::span<const TopicPartition> partitions) = 0;
     /// Whether every range has finished or been dropped.
     virtual bool idle() const = 0;
-    /// Chunks in order within each partition, valid until the next call. Empty after `patience`.
-    virtual Result<std::span<const Chunk>> poll(Millis patience) = 0;
+    /// Hands over what has arrived, in order within each partition, or nothing after `patience`. The
+    /// receiver must not call the reader; its error ends the poll, and the reader's use.
+    virtual Result<> poll(Millis patience, const Receiver& receiver) = 0;
 };
 
 } // namespace tidemark::kafka

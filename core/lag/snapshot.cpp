@@ -8,9 +8,9 @@
 
 namespace tidemark {
 
-kafka::TopicNames topicsOf(const Reading& reading)
+TopicNames topicsOf(const Reading& reading)
 {
-    kafka::TopicNames topics;
+    TopicNames topics;
     for (const auto& group : reading.groups) {
         for (const auto& topic : group.topics)
             topics.insert(topic.name);
@@ -23,6 +23,7 @@ static Result<Reading> readAndJoin(OffsetStore& store, const Selector& selector,
     // Kafka connects while another store is being read.
     const std::jthread connecting([&] { std::ignore = view.facts(); });
     auto reading = TRY(store.read(selector, view));
+    TRY(view.facts());
     joinWatermarks(reading, kafka::watermarks(view, topicsOf(reading)), store.spec().layout.partition);
     if (view.wait().stopped())
         return cancelled();

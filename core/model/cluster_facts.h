@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ using BrokerId = std::int32_t;
 
 template <class T>
 using ByName = std::map<std::string, T, std::less<>>;
+
+using TopicNames = std::set<std::string, std::less<>>;
 
 struct TopicPartition {
     std::string topic;
@@ -57,5 +60,13 @@ struct Watermarks {
 
 /// By topic, then indexed by partition number. A topic that does not exist is absent.
 using WatermarkTable = ByName<std::vector<Watermarks>>;
+
+/// Null if the cluster has no such partition.
+inline const Watermarks* findMarks(const WatermarkTable& table, std::string_view topic, PartitionId partition)
+{
+    const auto found = table.find(topic);
+    return found != table.end() && partition < std::ssize(found->second) ? &found->second[partition]
+                                                                         : nullptr;
+}
 
 } // namespace tidemark

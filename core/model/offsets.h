@@ -58,11 +58,8 @@ struct Membership {
     std::vector<Member> members;
     std::string error; ///< Why the members are unknown.
 
-    /// Anything but a group known to be empty or absent counts as running.
-    bool active() const
-    {
-        return !members.empty() || !error.empty() || (state != "Empty" && state != "Absent");
-    }
+    /// Anything but a group known to be empty counts as running.
+    bool active() const { return !members.empty() || !error.empty() || state != "Empty"; }
 };
 
 /// Ordered from fine to worst, so that a group takes the maximum of its partitions.

@@ -39,15 +39,17 @@ struct Range {
     TopicPartition partition;
     Offset from = 0;
     std::optional<Offset> until; ///< Exclusive. Nothing follows the log for ever.
+
+    /// 0 for one with no end.
+    Offset length() const { return until.value_or(from) - from; }
 };
 
-/// One partition's records over from..until. `until` also passes markers and gaps, so a chunk with no
-/// records still makes progress.
+/// A stretch of one partition that has been read. `until` also passes markers and gaps, so a chunk with
+/// no records still makes progress.
 struct Chunk {
     const TopicPartition* partition = nullptr;
     Offset from = 0;
     Offset until = 0;
-    std::span<const Record> records;
     bool finished = false;   ///< The range has no more chunks.
     bool atEnd = false;      ///< The log has nothing more for now.
     bool outOfRange = false; ///< The log no longer holds `until`.

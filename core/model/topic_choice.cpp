@@ -68,4 +68,12 @@ Result<std::vector<TopicPartition>> partitionsOf(const std::vector<TopicChoice>&
     return std::vector(partitions.begin(), partitions.end());
 }
 
+TopicNames topicsOf(std::span<const TopicChoice> choices)
+{
+    TopicNames topics;
+    for (const auto& choice : choices)
+        topics.insert(choice.topic);
+    return topics;
+}
+
 } // namespace tidemark

@@ -26,4 +26,6 @@ struct TopicChoice {
 Result<std::vector<TopicPartition>> partitionsOf(const std::vector<TopicChoice>& topics,
                                                  const ClusterFacts& facts);
 
+TopicNames topicsOf(std::span<const TopicChoice> choices);
+
 } // namespace tidemark

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/model/error.h"
+
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -15,6 +17,11 @@ using Timestamp = std::chrono::sys_time<Millis>;
 inline Timestamp wallClock()
 {
     return std::chrono::floor<Millis>(std::chrono::system_clock::now());
+}
+
+inline std::int64_t millisOf(Timestamp time)
+{
+    return time.time_since_epoch().count();
 }
 
 inline Millis since(Clock::time_point start)
@@ -37,6 +44,17 @@ struct Wait {
         std::unique_lock lock(mutex);
         std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
         return !stopped();
+    }
+
+    /// For a mutex that is held over a slow call.
+    Result<std::unique_lock<std::mutex>> lock(std::mutex& mutex) const
+    {
+        std::unique_lock turn(mutex, std::defer_lock);
+        while (!turn.try_lock()) {
+            if (!pause(2ms))
+                return cancelled();
+        }
+        return turn;
     }
 };
 

@@ -32,6 +32,28 @@ Result<std::vector<Offset>> startsOfLastRecords(std::span<const Range> logs, std
     for (const auto& log : logs)
         widen(log.partition, hunts[log.partition] = {log.from, *log.until, count, count});
 
+    const auto countRecord = [&](const TopicPartition& partition, const Record& record) {
+        auto& hunt = hunts.at(partition);
+        if (hunt.runs.empty() || hunt.runs.back().second != record.offset)
+            hunt.runs.emplace_back(record.offset, record.offset);
+        ++hunt.runs.back().second;
+        if (hunt.found < hunt.wanted)
+            ++hunt.found;
+        else if (++hunt.runs.front().first == hunt.runs.front().second)
+            hunt.runs.pop_front();
+        return Result<>();
+    };
+    const auto endWindow = [&](const Chunk& chunk) {
+        // The read itself will meet a failure, and report it.
+        if (auto& hunt = hunts.at(*chunk.partition); chunk.finished && chunk.failure.empty()) {
+            hunt.wanted -= std::exchange(hunt.found, 0);
+            if (hunt.wanted == 0)
+                hunt.from = hunt.runs.front().first;
+            hunt.runs.clear();
+            widen(*chunk.partition, hunt);
+        }
+        return Result<>();
+    };
     std::unique_ptr<kafka::Reader> reader;
     if (!next.empty())
         reader = TRY(kafka::Reader::open(
@@ -42,26 +64,7 @@ Result<std::vector<Offset>> startsOfLastRecords(std::span<const Range> logs, std
             return cancelled();
         if (!next.empty())
             TRY(reader->add(std::exchange(next, {})));
-        for (const auto& chunk : TRY(reader->poll(50ms))) {
-            auto& hunt = hunts.at(*chunk.partition);
-            for (const auto& record : chunk.records) {
-                if (hunt.runs.empty() || hunt.runs.back().second != record.offset)
-                    hunt.runs.emplace_back(record.offset, record.offset);
-                ++hunt.runs.back().second;
-                if (hunt.found < hunt.wanted)
-                    ++hunt.found;
-                else if (++hunt.runs.front().first == hunt.runs.front().second)
-                    hunt.runs.pop_front();
-            }
-            if (!chunk.finished ||
-                !chunk.failure.empty()) // the read itself will meet the failure, and report it
-                continue;
-            hunt.wanted -= std::exchange(hunt.found, 0);
-            if (hunt.wanted == 0)
-                hunt.from = hunt.runs.front().first;
-            hunt.runs.clear();
-            widen(*chunk.partition, hunt);
-        }
+        TRY(reader->poll(50ms, {countRecord, endWindow}));
     }
     std::vector<Offset> starts;
     for (const auto& log : logs)

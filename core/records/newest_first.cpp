@@ -29,17 +29,19 @@ std::vector<Range> NewestFirst::nextWindows()
     return windows;
 }
 
-void NewestFirst::hold(const Chunk& chunk, const Match& match)
+void NewestFirst::hold(const TopicPartition& partition, const Record& record, const Match* match)
 {
-    m_reading.at(*chunk.partition).held.push_back(std::make_unique<KeptMatch>(match));
+    auto& walk = m_reading.at(partition);
+    // Decoding can make a match far larger than its record.
+    walk.bytes += static_cast<std::int64_t>(
+        match ? walk.held.emplace_back(std::make_unique<KeptMatch>(*match))->memory()
+              : record.size() + sizeof(KeptMatch));
 }
 
 std::vector<std::unique_ptr<KeptMatch>> NewestFirst::release(const Chunk& chunk)
 {
     const auto found = m_reading.find(*chunk.partition);
     auto& walk = found->second;
-    for (const auto& record : chunk.records)
-        walk.bytes += record.size() + static_cast<std::int64_t>(sizeof(KeptMatch));
     if (!chunk.finished)
         return {};
     auto matches = std::exchange(walk.held, {});

@@ -14,10 +14,10 @@ public:
 
     /// The windows to read next; partitions take turns.
     std::vector<Range> nextWindows();
-    void hold(const Chunk& chunk, const Match& match);
+    /// For each record that is read. Null if it did not match.
+    void hold(const TopicPartition& partition, const Record& record, const Match* match);
     /// After each chunk. The window's matches, newest first, if the chunk finished it.
     std::vector<std::unique_ptr<KeptMatch>> release(const Chunk& chunk);
-    bool done() const { return m_waiting.empty() && m_reading.empty(); }
 
 private:
     struct Walk {

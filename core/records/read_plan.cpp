@@ -1,12 +1,11 @@
 #include "core/records/read_plan.h"
 
 #include "core/kafka/log_offsets.h"
-#include "core/kafka/reader.h"
 #include "core/records/last_records.h"
+#include "core/records/shares.h"
 #include "core/stores/offset_store.h"
 #include "core/text/words.h"
 
-#include "core/records/shares.h"
 #include <ranges>
 
 namespace tidemark {
@@ -50,8 +49,8 @@ public:
     Result<ReadPlan> plan()
     {
         TRY(findLogs());
-        const auto from = TRY(offsetsOf(m_span.from));
-        const auto until = m_span.until ? TRY(offsetsOf(*m_span.until)) : Offsets();
+        const auto from = TRY(offsetsOf(m_span.from, Edge::From));
+        const auto until = m_span.until ? TRY(offsetsOf(*m_span.until, Edge::Until)) : Offsets();
         const auto late =
             m_span.until && m_span.until->time() ? TRY(offsetsAt(*m_span.until->time() + lateTime)) : until;
         for (std::size_t index = 0; index < m_logs.size(); ++index) {
@@ -82,14 +81,14 @@ public:
     }
 
 private:
+    enum class Edge { From, Until };
+
     Result<> findLogs()
     {
         const auto facts = TRY(m_view.facts());
         m_plan.far = isFar(*facts);
         const auto partitions = TRY(partitionsOf(m_span.topics, *facts));
-        const auto topics = m_span.topics | std::views::transform(&TopicChoice::topic);
-        const auto watermarks =
-            kafka::watermarks(m_view, {topics.begin(), topics.end()}, !m_span.uncommitted);
+        const auto watermarks = kafka::watermarks(m_view, topicsOf(m_span.topics), !m_span.uncommitted);
         for (const auto& partition : partitions) {
             const auto& marks = watermarks.at(partition.topic)[partition.partition];
             if (marks.end) {
@@ -106,14 +105,14 @@ private:
         return {};
     }
 
-    Result<Offsets> offsetsOf(const Position& position)
+    Result<Offsets> offsetsOf(const Position& position, Edge edge)
     {
         Offsets offsets;
         switch (position.kind) {
         case Position::Kind::Offset: return Offsets(m_logs.size(), position.number);
         // Following from the end must not pass over a transaction that commits later.
         case Position::Kind::End:
-            if (&position != &m_span.from)
+            if (edge == Edge::Until)
                 return m_highWatermarks;
             std::ranges::transform(m_logs, std::back_inserter(offsets),
                                    [](const Range& log) { return *log.until; });
@@ -186,45 +185,23 @@ std::int64_t ReadPlan::offsets() const
 {
     std::int64_t count = 0;
     for (const auto& range : ranges)
-        count += range.until.value_or(range.from) - range.from;
+        count += range.length();
     return count;
+}
+
+std::string rangesText(std::span<const Range> ranges)
+{
+    constexpr std::size_t mostShown = 16;
+    std::vector<std::string> parts(ranges.size());
+    for (auto part = parts.begin();
+         const auto& [partition, from, until] : ranges | std::views::take(mostShown))
+        *part++ = fmt::format("{}:{} {}..{}", partition.topic, partition.partition, from, *until);
+    return someOf(parts, mostShown);
 }
 
 Result<ReadPlan> planRead(const Span& span, const Connection& connection)
 {
     return ReadPlanner(span, connection).plan();
-}
-
-Result<std::int64_t> estimateBytes(const ReadPlan& plan, const Connection& connection)
-{
-    constexpr std::size_t sampledPartitions = 8;
-    constexpr Offset sampledOffsets = 200;
-    constexpr std::int64_t sampledBytes = 8 << 20;
-    auto samples = plan.ranges;
-    std::ranges::sort(samples, std::greater(),
-                      [](const Range& range) { return range.until.value_or(range.from) - range.from; });
-    samples.resize(std::min(samples.size(), sampledPartitions));
-    for (auto& range : samples) {
-        range.from += (range.until.value_or(range.from) - range.from) / 2;
-        range.until = std::min(range.until.value_or(range.from), range.from + sampledOffsets);
-    }
-    const auto reader =
-        TRY(kafka::Reader::open(connection.cluster->settings(), {.pace = kafka::ReaderOptions::Pace::Peek,
-                                                                 .timeout = connection.wait.timeout}));
-    TRY(reader->add(samples));
-    std::int64_t bytes = 0, offsets = 0;
-    while (!reader->idle() && bytes < sampledBytes) {
-        if (connection.wait.stopped())
-            return cancelled();
-        for (const auto& chunk : TRY(reader->poll(50ms))) {
-            offsets += chunk.until - chunk.from;
-            for (const auto& record : chunk.records)
-                bytes += record.size();
-        }
-    }
-    return static_cast<std::int64_t>(static_cast<double>(bytes) /
-                                     static_cast<double>(std::max<std::int64_t>(offsets, 1)) *
-                                     static_cast<double>(plan.offsets()));
 }
 
 } // namespace tidemark

@@ -22,9 +22,9 @@ struct ReadPlan {
     std::int64_t offsets() const;
 };
 
-Result<ReadPlan> planRead(const Span& span, const Connection& connection);
+/// "orders:0 10..20, orders:1 0..5". They must have ends.
+std::string rangesText(std::span<const Range> ranges);
 
-/// About how many bytes the plan's records come to, unpacked, from a sample of them.
-Result<std::int64_t> estimateBytes(const ReadPlan& plan, const Connection& connection);
+Result<ReadPlan> planRead(const Span& span, const Connection& connection);
 
 } // namespace tidemark

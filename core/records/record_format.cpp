@@ -47,7 +47,7 @@ void appendJsonRecord(std::string& out, const Match& match)
     appendNumber(out += ",\"offset\":", record.offset);
     out += ",\"timestamp\":";
     if (record.timestamp)
-        appendNumber(out, record.timestamp->time_since_epoch().count());
+        appendNumber(out, millisOf(*record.timestamp));
     else
         out += "null";
     appendJsonPart(out, "key", {match.key, record.key, match.keyDecoded()}, match.keyError);
@@ -68,7 +68,7 @@ void appendCsvRecord(std::string& out, const Match& match)
     appendCsvCell(out, record.topic);
     out += fmt::format(",{},{},", record.partition, record.offset);
     if (record.timestamp)
-        appendNumber(out, record.timestamp->time_since_epoch().count());
+        appendNumber(out, millisOf(*record.timestamp));
     cell(key.text);
     cell(value.text);
     std::string headers;
@@ -177,7 +177,7 @@ void RecordFormat::appendField(std::string& out, char field, const Match& match)
     case 's': appendBytes(out, match.value); break;
     case 'K': appendNumber(out, match.key ? std::ssize(*match.key) : -1); break;
     case 'S': appendNumber(out, match.value ? std::ssize(*match.value) : -1); break;
-    case 'T': appendNumber(out, record.timestamp ? record.timestamp->time_since_epoch().count() : -1); break;
+    case 'T': appendNumber(out, record.timestamp ? millisOf(*record.timestamp) : -1); break;
     default:
         for (const auto& header : record.headers) {
             appendBytes(out += &header == record.headers.data() ? "" : ",", header.name);

@@ -2,9 +2,9 @@
 
 #include "core/kafka/partitioners.h"
 #include "core/records/scan_worker.h"
+#include "core/records/shares.h"
 #include "core/text/words.h"
 
-#include "core/records/shares.h"
 #include <cmath>
 
 namespace tidemark {

@@ -26,38 +26,55 @@ public:
             m_backwards.emplace(ranges);
         std::vector<Range> next =
             m_backwards ? m_backwards->nextWindows() : std::vector(ranges.begin(), ranges.end());
+        const kafka::Receiver receiver{
+            [this](const TopicPartition& partition, const Record& record) { return sift(partition, record); },
+            [this](const Chunk& chunk) { return endChunk(chunk); }};
         while (!m_state.stop.stop_requested() && (m_following || !next.empty() || !m_reader->idle())) {
             if (!next.empty())
                 TRY(m_reader->add(next));
-            for (const auto& chunk : TRY(m_reader->poll(50ms)))
-                TRY(take(chunk));
+            if (const auto polled = m_reader->poll(50ms, receiver); !polled && !m_stopping)
+                return polled;
             TRY(m_lane->flush());
-            next = report();
-            if (m_backwards)
-                next = m_backwards->nextWindows();
+            report();
+            const std::scoped_lock lock(m_state.mutex);
+            next = m_backwards ? m_backwards->nextWindows() : std::exchange(m_state.newRanges, {});
         }
         return m_lane->finish();
     }
 
 private:
-    Result<> take(const Chunk& chunk)
+    Result<> sift(const TopicPartition& partition, const Record& record)
     {
-        m_done.records += std::ssize(chunk.records);
+        ++m_done.records;
+        m_done.bytes += record.size();
+        const auto* match = m_full ? nullptr : m_sieve.sift(record);
+        if (m_backwards)
+            m_backwards->hold(partition, record, match);
+        else if (match)
+            return deliver(*match);
+        return {};
+    }
+
+    Result<> endChunk(const Chunk& chunk)
+    {
         m_done.covered += chunk.until - chunk.from;
-        for (const auto& record : chunk.records) {
-            m_done.bytes += record.size();
-            const auto* match = m_full ? nullptr : m_sieve.sift(record);
-            if (match && m_backwards)
-                m_backwards->hold(chunk, *match);
-            else if (match)
-                TRY(deliver(*match));
-        }
         if (m_backwards) {
             for (const auto& kept : m_backwards->release(chunk))
                 TRY(deliver(kept->match()));
         }
-        if (chunk.failure.empty())
-            return {};
+        if (!chunk.failure.empty())
+            TRY(noteFailure(chunk));
+        // One poll can bring hundreds of thousands of records.
+        if (constexpr std::int64_t recordsPerReport = 2000; m_done.records >= recordsPerReport) {
+            TRY(m_lane->flush());
+            report();
+        }
+        m_stopping = m_state.stop.stop_requested();
+        return m_stopping ? cancelled() : Result<>();
+    }
+
+    Result<> noteFailure(const Chunk& chunk)
+    {
         const auto where = fmt::format("{}:{}", chunk.partition->topic, chunk.partition->partition);
         if (m_following && !chunk.outOfRange)
             return fail(Error::Kind::Failed, "Cannot read {}: {}", where, chunk.failure);
@@ -84,8 +101,8 @@ private:
         return m_lane->add(match);
     }
 
-    /// Adds this poll's work to the total, keeps to the bandwidth cap, and returns any new ranges.
-    std::vector<Range> report()
+    /// Adds the latest work to the total, and keeps to the bandwidth cap.
+    void report()
     {
         std::unique_lock lock(m_state.mutex);
         auto& total = m_state.progress;
@@ -99,22 +116,20 @@ private:
             m_state.notes.push_back({fmt::format("Cannot decode {}.", tally.firstFailure), true});
         m_state.tally.undecodable += tally.undecodable;
         m_state.tally.notJson += tally.notJson;
-        auto ranges = std::exchange(m_state.newRanges, {});
         const auto cap = m_state.query.bytesPerSecond;
         if (cap == 0 || done.bytes == 0)
-            return ranges;
+            return;
         // Idle time earns no credit, or a burst after it would pass the cap.
         const auto due = m_state.nextRead = std::max(m_state.nextRead, Clock::now() - 100ms) +
                                             std::chrono::microseconds(done.bytes * 1'000'000 / cap);
         lock.unlock();
         if (m_following || !m_reader->idle() || m_backwards)
             Wait{.stop = m_state.stop.get_token()}.pause(std::chrono::ceil<Millis>(due - Clock::now()));
-        return ranges;
     }
 
     ScanState& m_state;
     bool m_following;
-    bool m_full = false;
+    bool m_full = false, m_stopping = false;
     Sieve m_sieve;
     std::unique_ptr<Lane> m_lane;
     std::unique_ptr<kafka::Reader> m_reader;

@@ -56,6 +56,20 @@ Result<> visitLine(const QByteArray& line, const VisitRecord& visit)
                   TRY(bytesOf(json["value"], json["value_base64"])), headers});
 }
 
+Result<QByteArray> nextLine(QFile& file)
+{
+    constexpr qsizetype longestLine = 256 << 20, piece = 16 << 10;
+    QByteArray line;
+    for (bool more = true; more && !line.endsWith('\n');) {
+        const auto part = file.readLine(piece);
+        if (line.size() + part.size() > longestLine)
+            return fail(Error::Kind::Usage, "it is over the limit of {} MB", longestLine >> 20);
+        line += part;
+        more = !part.isEmpty();
+    }
+    return std::move(line).trimmed();
+}
+
 Result<> visitRecords(const ProduceRequest& request, const std::stop_token& stop, const VisitRecord& visit)
 {
     if (request.path.empty())
@@ -66,8 +80,10 @@ Result<> visitRecords(const ProduceRequest& request, const std::stop_token& stop
                     file.isOpen() ? "it is checked first, so it must be a file"
                                   : file.errorString().toStdString());
     for (std::int64_t number = 1; !file.atEnd() && !stop.stop_requested(); ++number) {
-        const auto line = file.readLine().trimmed();
-        const auto visited = line.isEmpty() ? Result<>() : visitLine(line, visit);
+        const auto line = nextLine(file);
+        const auto visited = !line             ? std::unexpected(line.error())
+                             : line->isEmpty() ? Result<>()
+                                               : visitLine(*line, visit);
         if (!visited)
             return within(fmt::format("{}: line {}", request.path, number), visited.error());
     }

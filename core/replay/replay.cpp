@@ -3,6 +3,7 @@
 #include "core/kafka/log_offsets.h"
 #include "core/kafka/writer.h"
 #include "core/text/escape.h"
+#include "core/text/numbers.h"
 #include "core/text/words.h"
 
 #include <QCryptographicHash>
@@ -95,6 +96,14 @@ std::string topicsText(const Span& span)
 
 } // namespace
 
+Result<std::int64_t> parseRate(std::string_view recordsPerSecond)
+{
+    const auto rate = TRY(parseCount(recordsPerSecond, "rate"));
+    if (rate == 0)
+        return fail(Error::Kind::Usage, "The rate must be at least 1; leave it out for no limit");
+    return rate;
+}
+
 std::string commandFor(const ReplayRequest& request, const Profile& profile)
 {
     std::vector<std::string> words{"--to-topic", request.toTopic};
@@ -113,23 +122,23 @@ Result<ReplayPreview> previewReplay(const ReplayRequest& request, const Connecti
                     "A replay copies whole records, oldest first, over a range with an end");
     const auto target =
         request.toProfile ? TRY(Connection::open(*request.toProfile, connection.wait)) : connection;
-    ReplayPreview preview{request, connection, TRY(Filter::compile(query, connection)),
-                          TRY(planRead(query.span, connection)),
+    const auto read = request.frozen ? *request.frozen
+                                     : FrozenRead{TRY(Filter::compile(query, connection)),
+                                                  TRY(planRead(query.span, connection))};
+    ReplayPreview preview{request, connection, read.filter, read.plan,
                           TRY(Destination::inspect(target, request.toTopic))};
     if (!preview.plan.unreachable.empty())
         return fail(Error::Kind::Unreachable, "{}", preview.plan.notes.front().text);
     auto view = connection.view();
     const auto facts = TRY(view.facts());
-    kafka::TopicNames topics;
     for (const auto& choice : query.span.topics) {
         preview.sourcePartitions[choice.topic] =
             static_cast<PartitionId>(TRY(TopicChoice{choice.topic}.resolve(*facts)).size());
-        topics.insert(choice.topic);
     }
     // Hashed, because a filter may hold what should not be in the journal.
     auto uncapped = query;
     uncapped.bytesPerSecond = 0;
-    const auto ids = TRY(kafka::topicIds(view, topics));
+    const auto ids = TRY(kafka::topicIds(view, topicsOf(query.span.topics)));
     const auto spelled =
         fmt::format("{} {} {} {} {}", commandFor(uncapped, {}), facts->id,
                     fmt::join(ids | std::views::values, " "), preview.destination.clusterId, request.toTopic);
@@ -187,13 +196,16 @@ Result<ScanResult> runReplay(const ReplayPreview& preview, const std::stop_token
     std::int64_t saved = -1;
     const auto checkpoint = [&]() -> Result<> {
         std::unique_lock lock(state.mutex);
-        if (std::exchange(saved, state.acknowledged) == saved)
+        const auto acknowledged = state.acknowledged;
+        if (acknowledged == saved)
             return {};
         const auto ranges = state.left | std::views::values;
         const ReplayProgress progress{
             running.id, {ranges.begin(), ranges.end()}, preview.filter.notBefore, preview.filter.before};
         lock.unlock();
-        return journal->saveReplay(preview.identity, progress);
+        TRY(journal->saveReplay(preview.identity, progress));
+        saved = acknowledged;
+        return {};
     };
     TRY(checkpoint());
     auto result =

@@ -5,13 +5,22 @@
 
 namespace tidemark {
 
+/// A read as it was resolved: its positions are offsets, and its durations times.
+struct FrozenRead {
+    Filter filter;
+    ReadPlan plan;
+};
+
 struct ReplayRequest {
     Query query;
     std::string toTopic;
     std::optional<Profile> toProfile;
     std::int64_t recordsPerSecond = 0; ///< 0 is no limit.
     bool restart = false;              ///< Begin anew even if the same replay was left unfinished.
+    std::optional<FrozenRead> frozen;  ///< In place of resolving the query's positions again.
 };
+
+Result<std::int64_t> parseRate(std::string_view recordsPerSecond);
 
 /// A replay with its range frozen.
 struct ReplayPreview {

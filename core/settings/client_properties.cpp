@@ -37,7 +37,7 @@ Result<> translateJaas(Properties& properties)
 {
     const auto jaas = qt(takeProperty(properties, "sasl.jaas.config"));
     static const QRegularExpression option(
-        R"re(([\w.]+)\s*=\s*(?|"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^\s;]+)))re");
+        R"re((?<![\w.])([\w.]++)\s*=\s*(?|"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^\s;]+)))re");
     static const ByName<std::string> names{
         {"username", "sasl.username"},
         {"password", "sasl.password"},

@@ -1,23 +1,16 @@
 #include "core/settings/java_stores.h"
 
 #include "core/text/escape.h"
+#include "core/text/output.h"
 #include "core/text/words.h"
 
-#include <QFile>
 #include <QRegularExpression>
 #include <openssl/pem.h>
 #include <openssl/pkcs12.h>
 
 namespace tidemark {
 
-static Result<QByteArray> readStore(const std::string& path)
-{
-    QFile file(qt(path));
-    if (!file.open(QIODevice::ReadOnly))
-        return fail(Error::Kind::Usage, "cannot read {}: {}", printable(path),
-                    file.errorString().toStdString());
-    return file.read(16 << 20);
-}
+constexpr std::int64_t largestKeyStore = 16 << 20;
 
 static std::string conversionOf(const std::string& path)
 {
@@ -27,7 +20,7 @@ static std::string conversionOf(const std::string& path)
 
 Result<StoreFormat> storeFormatOf(const std::string& path)
 {
-    const auto bytes = TRY(readStore(path));
+    const auto bytes = TRY(loadBytes(path, largestKeyStore));
     if (bytes.startsWith("\xfe\xed\xfe\xed") || bytes.startsWith("\xce\xce\xce\xce"))
         return fail(Error::Kind::Usage,
                     "only Java can read JKS. Convert the store, and name the new file:\n{}",
@@ -37,7 +30,7 @@ Result<StoreFormat> storeFormatOf(const std::string& path)
 
 Result<std::string> certificatesIn(const std::string& path, const std::string& password)
 {
-    const auto bytes = TRY(readStore(path));
+    const auto bytes = TRY(loadBytes(path, largestKeyStore));
     const auto* start = reinterpret_cast<const unsigned char*>(bytes.data());
     const std::unique_ptr<PKCS12, void (*)(PKCS12*)> store(d2i_PKCS12(nullptr, &start, bytes.size()),
                                                            PKCS12_free);

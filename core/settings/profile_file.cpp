@@ -2,12 +2,12 @@
 
 #include "core/decode/schema_registry.h"
 #include "core/settings/folders.h"
+#include "core/settings/toml_text.h"
 #include "core/text/output.h"
 #include "core/text/times.h"
 #include "core/text/words.h"
 
 #include <QLockFile>
-#include <toml++/toml.h>
 
 #include "core/access/jump_host.h"
 #include "core/settings/secrets.h"
@@ -17,6 +17,7 @@ namespace tidemark {
 namespace {
 
 constexpr int profilesVersion = 1;
+constexpr std::int64_t largestProfiles = 4 << 20;
 
 std::unexpected<Error> badProfileAt(const toml::node& node, const std::string& why)
 {
@@ -39,6 +40,9 @@ Result<std::vector<std::string>> textsIn(const toml::node& node)
 /// Unquoted, TOML reads `security.protocol` as nested tables.
 Result<> collectProperties(const toml::node& node, const std::string& name, Properties& properties)
 {
+    if (constexpr std::size_t longestName = 1024; name.size() > longestName)
+        return badProfileAt(node,
+                            fmt::format("a Kafka property's name is at most {} bytes long", longestName));
     if (const auto* table = node.as_table()) {
         for (const auto& [key, child] : *table)
             TRY(collectProperties(child, name + (name.empty() ? "" : ".") + std::string(key.str()),
@@ -155,14 +159,10 @@ Result<std::vector<Profile>> loadProfiles()
 Result<std::vector<Profile>> readProfiles(const std::string& path)
 {
     std::vector<Profile> profiles;
-    const auto text = TRY(loadText(path, 4 << 20));
-    toml::table file;
-    try {
-        file = toml::parse(text, path);
-    } catch (const toml::parse_error& error) {
-        return fail(Error::Kind::Usage, "{}, line {}: {}", path, error.source().begin.line,
-                    error.description());
-    }
+    const auto parsed = parseToml(TRY(loadText(path, largestProfiles)), path);
+    if (!parsed)
+        return fail(Error::Kind::Usage, "{}, {}", path, parsed.error().message);
+    const auto& file = *parsed;
     if (file["version"].value_or(profilesVersion) > profilesVersion)
         return fail(Error::Kind::Failed, "{} was written by a newer Tidemark", path);
     for (const auto& [key, node] : file) {
@@ -171,6 +171,7 @@ Result<std::vector<Profile>> readProfiles(const std::string& path)
     }
     if (!file.contains("profile"))
         return profiles;
+    std::set<std::string> names;
     for (const auto& node : *file["profile"].as_array()) {
         Profile profile;
         for (const auto& [key, value] : *node.as_table())
@@ -179,7 +180,7 @@ Result<std::vector<Profile>> readProfiles(const std::string& path)
             return badProfileAt(node, "a profile needs a name and a bootstrap");
         if (const auto jump = JumpHost::check(profile.kafka.jumpHost); !jump)
             return badProfileAt(node, jump.error().message);
-        if (std::ranges::count(profiles, profile.name, &Profile::name) > 0)
+        if (!names.insert(profile.name).second)
             return badProfileAt(node, fmt::format("a second profile is called {}", inQuotes(profile.name)));
         profiles.push_back(std::move(profile));
     }
@@ -206,7 +207,11 @@ Result<> editProfiles(const std::function<Result<>(std::vector<Profile>&)>& edit
         return fail(Error::Kind::Failed, "Cannot lock {}", profilesPath());
     auto profiles = TRY(loadProfiles());
     TRY(edit(profiles));
-    return saveFile(profilesPath(), profilesText(profiles));
+    const auto text = profilesText(profiles);
+    if (std::ssize(text) > largestProfiles)
+        return fail(Error::Kind::Usage, "The profiles would be over the limit of {} MB",
+                    largestProfiles >> 20);
+    return saveFile(profilesPath(), text);
 }
 
 std::string profilesText(std::span<const Profile> profiles)
@@ -242,8 +247,8 @@ Result<> importProfiles(std::span<const Profile> imported)
 {
     // A stranger's profile must not collect the passwords that a former one of its name left behind.
     const auto add = [&](std::vector<Profile>& profiles) -> Result<> {
-        for (const auto& profile : imported) {
-            if (std::ranges::count(profiles, profile.name, &Profile::name) > 0)
+        for (const auto& profile : profiles) {
+            if (std::ranges::count(imported, profile.name, &Profile::name) > 0)
                 return fail(Error::Kind::Usage, "Another profile is already called {}",
                             inQuotes(profile.name));
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/error.h"
+#include "core/model/wait.h"
 
 #include <QVariant>
 
@@ -9,6 +9,11 @@
 #include <span>
 
 namespace tidemark {
+
+inline qint64 sqlTime(Timestamp time)
+{
+    return millisOf(time);
+}
 
 /// A local SQLite file that several processes can use at once. For the thread that opened it.
 class Database {

@@ -12,7 +12,8 @@ constexpr std::size_t longestTopic = 249;
 
 constexpr auto topicCharacters = [] {
     std::array<bool, 256> allowed{};
-    for (const unsigned char c : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"))
+    for (const unsigned char c :
+         std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"))
         allowed.at(c) = true;
     return allowed;
 }();
@@ -235,7 +236,9 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names& nam
     const bool literalFollows = part + 1 < m_parts.size() && m_parts[part + 1].slot == Slot::Literal;
     auto room = text;
     if (slot == Slot::Topic)
-        room = room.substr(0, std::min<std::size_t>(longestTopic, std::ranges::find_if_not(text, isTopicCharacter) - text.begin()));
+        room = room.substr(
+            0, std::min<std::size_t>(longestTopic,
+                                     std::ranges::find_if_not(text, isTopicCharacter) - text.begin()));
     for (std::size_t size = 1; size <= room.size(); ++size) {
         if (literalFollows && (size = text.find(m_parts[part + 1].text[0], size)) > room.size())
             break;

@@ -65,6 +65,8 @@ struct StoreSpec {
     /// An error never repeats a part of the text that could be a password.
     static Result<StoreSpec> parse(std::string_view text);
 
+    /// By its scheme alone.
+    static std::optional<StoreKind> kindOf(std::string_view text);
     /// A server with no layout yet, as discovery takes it.
     static Result<StoreSpec> parseAddress(std::string_view text);
     /// Another layout on the same server, with the same login. Both arguments are percent-encoded.

@@ -257,10 +257,11 @@ Result<> requireLayout(const StoreSpec& spec)
     return {};
 }
 
-Result<StoreSpec> parseSpec(std::string_view text, bool withLayout = true)
+using SchemeParser = Result<> (*)(StoreSpec&, const StoreText&, StoreOptions&);
+
+const auto& knownSchemes()
 {
-    using Parser = Result<> (*)(StoreSpec&, const StoreText&, StoreOptions&);
-    static const std::map<std::string_view, std::pair<StoreKind, Parser>> schemes{
+    static const std::map<std::string_view, std::pair<StoreKind, SchemeParser>> schemes{
         {"redis", {StoreKind::Redis, parseRedis}},
         {"rediss", {StoreKind::Redis, parseRedis}},
         {"zk", {StoreKind::ZooKeeper, parseZooKeeper}},
@@ -270,12 +271,17 @@ Result<StoreSpec> parseSpec(std::string_view text, bool withLayout = true)
         {"mysql", {StoreKind::Sql, parseSql}},
         {"mariadb", {StoreKind::Sql, parseSql}},
         {"checkpoint", {StoreKind::Checkpoint, parseCheckpoint}}};
+    return schemes;
+}
+
+Result<StoreSpec> parseSpec(std::string_view text, bool withLayout = true)
+{
     StoreSpec spec;
     if (text == "kafka")
         return spec;
     const auto parts = dissect(text);
-    const auto scheme = schemes.find(parts.scheme);
-    if (scheme == schemes.end())
+    const auto scheme = knownSchemes().find(parts.scheme);
+    if (scheme == knownSchemes().end())
         return fail(Error::Kind::Usage,
                     "it must be kafka, or start with redis://, rediss://, zk://, sqlite://, "
                     "postgresql://, mysql:// or checkpoint://");
@@ -311,6 +317,12 @@ Result<StoreSpec> parseSpec(std::string_view text, bool withLayout = true)
 }
 
 } // namespace
+
+std::optional<StoreKind> StoreSpec::kindOf(std::string_view text)
+{
+    const auto scheme = knownSchemes().find(dissect(text).scheme);
+    return scheme == knownSchemes().end() ? std::nullopt : std::optional(scheme->second.first);
+}
 
 Result<StoreSpec> StoreSpec::parse(std::string_view text)
 {

@@ -55,15 +55,25 @@ Result<> saveFile(const std::string& path, std::string_view bytes)
     return saveFile(path, [&](const Output& output) { return output(bytes); });
 }
 
-Result<std::string> loadText(const std::string& path, std::int64_t limit)
+Result<QByteArray> loadBytes(const std::string& path, std::int64_t limit)
 {
     QFile file(qt(path));
     if (!file.open(QIODevice::ReadOnly))
         return fail(Error::Kind::Usage, "Cannot read {}: {}", path, file.errorString().toStdString());
-    const auto bytes = file.read(limit + 1);
-    if (bytes.size() > limit)
+    QByteArray bytes;
+    for (bool more = file.size() <= limit; more && bytes.size() <= limit;) { // a device has no size
+        const auto piece = file.read(1 << 20);
+        bytes += piece;
+        more = !piece.isEmpty();
+    }
+    if (std::max<std::int64_t>(bytes.size(), file.size()) > limit)
         return fail(Error::Kind::Usage, "{} is over the limit of {} MB", path, limit >> 20);
-    return QTextStream(bytes).readAll().toStdString();
+    return bytes;
+}
+
+Result<std::string> loadText(const std::string& path, std::int64_t limit)
+{
+    return QTextStream(TRY(loadBytes(path, limit))).readAll().toStdString();
 }
 
 } // namespace tidemark

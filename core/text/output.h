@@ -2,6 +2,8 @@
 
 #include "core/model/error.h"
 
+#include <QByteArray>
+
 #include <functional>
 
 namespace tidemark {
@@ -15,7 +17,9 @@ Output toStandardOutput();
 /// Runs `produce`, and puts the file in place only if all of it was written.
 Result<> saveFile(const std::string& path, const std::function<Result<>(const Output&)>& produce);
 Result<> saveFile(const std::string& path, std::string_view bytes);
-/// A text file as UTF-8, whatever byte order mark it has. Refuses one over `limit` bytes.
+/// Refuses a file over `limit` bytes.
+Result<QByteArray> loadBytes(const std::string& path, std::int64_t limit);
+/// The same as UTF-8, whatever byte order mark it has.
 Result<std::string> loadText(const std::string& path, std::int64_t limit);
 
 } // namespace tidemark

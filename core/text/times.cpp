@@ -25,6 +25,9 @@ Result<Millis> parseDuration(std::string_view text)
     Millis total{};
     for (int unit = 0; unit < std::ssize(units); ++unit)
         total += Millis(std::llround(match.captured(unit + 1).toDouble() * units[unit].count()));
+    // Much more would overflow a clock's nanoseconds.
+    if (total > std::chrono::years(100))
+        return fail(Error::Kind::Usage, "{} is over the limit of 100 years", inQuotes(text));
     return total;
 }
 
@@ -52,7 +55,7 @@ Result<Timestamp> parseTime(std::string_view text)
 
 static QDateTime inZone(Timestamp time, Qt::TimeSpec zone)
 {
-    return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count(), zone);
+    return QDateTime::fromMSecsSinceEpoch(millisOf(time), zone);
 }
 
 static std::string withZoneName(const QDateTime& time)

@@ -95,6 +95,11 @@ std::string_view trimmed(std::string_view text)
     return {view.data(), static_cast<std::size_t>(view.size())};
 }
 
+std::string joinAddress(std::string_view host, std::string_view port)
+{
+    return host.contains(':') ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
+}
+
 std::pair<std::string, std::uint16_t> splitAddress(std::string_view address)
 {
     const auto colon = address.ends_with(']') ? std::string_view::npos : address.rfind(':');

@@ -48,5 +48,6 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
 /// host:port or [address]:port. With no port, it is 0.
 std::pair<std::string, std::uint16_t> splitAddress(std::string_view address);
+std::string joinAddress(std::string_view host, std::string_view port);
 
 } // namespace tidemark

@@ -17,6 +17,7 @@ declare -A debian_packages=(
     [sanitize]="clang-19 libclang-rt-19-dev"
     [package]="dpkg-dev qt6-base-dev-tools"
     [package_check]="debootstrap git xvfb imagemagick"
+    [soak]="xvfb"
     [bench]="time xvfb"
 )
 

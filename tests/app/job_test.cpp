@@ -83,6 +83,29 @@ private slots:
         QCOMPARE(stored(), "[8]");
     }
 
+    void aRunThatCommitsNothingGoesOnBesideTheRealJob()
+    {
+        peer("add_partitions", {{"topic", m_name}, {"total", 2}});
+        produce(2);
+        m_store.put(m_name, m_name, {0, 0});
+        QProcess dry;
+        dry.start(TIDEMARK_CLI, command({"--no-commit", "--batch-interval", "20ms", "--limit", "3"}));
+        QVERIFY(dry.waitForStarted());
+        QByteArray errors;
+        QTRY_VERIFY((errors += dry.readAllStandardError()).contains("Batch 1"));
+        m_store.put(m_name, m_name, {2, 1});
+        produce(1, {{"partition", 1}});
+        QVERIFY(dry.waitForFinished());
+        QCOMPARE(dry.readAllStandardOutput(), "0 1 0 ");
+        QCOMPARE(dry.exitCode(), 0);
+    }
+
+    void aProducersLargestMessageDoesNotStopAReader()
+    {
+        produce(2);
+        QCOMPARE(runToEnd({"-X", "message.max.bytes=20000000"}).out, "0 1 ");
+    }
+
     void anotherProgramsOffsetsNeedATakeOver()
     {
         produce(3);

@@ -57,6 +57,15 @@ private slots:
         m_table = uniqueGroup();
     }
 
+    void aClusterThatIsDownIsReported()
+    {
+        createPlain();
+        query("INSERT INTO TBL VALUES ('t', 0, 1)");
+        const auto down = cli({"offsets", "-b", address("redis"), "--timeout", "1s", "--store", store()});
+        VERIFY_STATUS(down, 1);
+        VERIFY_CONTAINS(down.err, "Kafka at");
+    }
+
     void usesTheUsersColumnsAndKeepsTheOthers()
     {
         query("CREATE TABLE TBL (group_id VARCHAR(99), topic_name VARCHAR(99), part VARCHAR(9), last_offset "

@@ -3,12 +3,12 @@
 import argparse
 import signal
 
-from bench import edits, fleet, jobs, layouts, logs, secured
+from bench import edits, fleet, jobs, layouts, logs, secured, wide
 from bench.rig import Rig
 from servers.process import Sandbox
 
 BENCHMARKS = fleet.BENCHMARKS | edits.BENCHMARKS | logs.BENCHMARKS | jobs.BENCHMARKS
-BENCHMARKS |= layouts.BENCHMARKS | secured.BENCHMARKS
+BENCHMARKS |= layouts.BENCHMARKS | secured.BENCHMARKS | wide.BENCHMARKS
 
 parser = argparse.ArgumentParser(prog="./dev bench")
 parser.add_argument("names", nargs="*", help=f"beginnings of any of: {', '.join(BENCHMARKS)}")

@@ -43,7 +43,7 @@ def preview(rig):
                 previewed_by_apache,
                 5,
             ),
-            8,
+            15,
         ),
     )
 

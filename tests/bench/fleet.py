@@ -1,12 +1,11 @@
 """Lag of 100,000 offsets, in each store and in the window."""
 
 import json
-import os
 import subprocess
-import time
 from pathlib import Path
 
-from bench.timing import PYTHON, Contender, franz, race
+from bench.driver import drive_window
+from bench.timing import PYTHON, Contender, bare, franz, race
 from servers.brokers import CONSUMER_GROUPS
 from servers.process import CLI, ROOT
 
@@ -47,14 +46,16 @@ def kafka(rig):
         "Fleet lag, Kafka",
         rig.folder,
         ours(near, runs=21),
-        (Contender("Apache's consumer-groups tool", apache, from_words, runs=1), 60),
-        (Contender("franz-go's kadm.Lag", [kadm, near], from_words, runs=21), 1),
+        (Contender("Apache's consumer-groups tool", apache, from_words, runs=1), 150),
+        (Contender("franz-go's kadm.Lag", [kadm, near], from_words, runs=21), 2),
+        bare(["lag", near], from_json, 21),
     )
     race(
         "Fleet lag, Kafka, far",
         rig.folder,
         ours(far),
-        (Contender("franz-go's kadm.Lag", [kadm, far], from_words, 11), 1),
+        (Contender("franz-go's kadm.Lag", [kadm, far], from_words, 11), 2),
+        bare(["lag", far], from_json, 11),
     )
 
 
@@ -69,44 +70,20 @@ def against_script(rig, title, kind, server, target, runs):
             rig.folder,
             ours(brokers, f"{kind}://{address}", runs + 2),
             (script, None if where else target),
+            *(
+                [bare(["lag", brokers, str(server.port)], from_json, runs)]
+                if kind == "redis" and not where
+                else []
+            ),
         )
 
 
 def redis(rig):
-    against_script(rig, "Fleet lag, Redis", "redis", rig.fleet_in_redis, 2, runs=7)
+    against_script(rig, "Fleet lag, Redis", "redis", rig.fleet_in_redis, 4, runs=15)
 
 
 def zookeeper(rig):
-    against_script(rig, "Fleet lag, ZooKeeper", "zk", rig.fleet_in_zookeeper, 2.5, runs=2)
-
-
-def drive_window(rig, arguments):
-    """Runs the window's driver under Xvfb, and gives the largest value of each thing that it reports."""
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    ) as screen:
-        environment = os.environ | {"DISPLAY": f":{int(screen.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
-        command = [
-            "/usr/bin/time",
-            "-f",
-            '{"kilobytes": %M}',
-            ROOT / "build/bin/tidemark-window-bench",
-            *arguments,
-        ]
-        began = time.time() * 1000
-        result = subprocess.run(
-            command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
-        screen.terminate()
-    if result.returncode != 0:
-        raise RuntimeError(result.stdout)
-    figures = {}
-    for line in result.stdout.splitlines():
-        for name, value in json.loads(line).items() if line.startswith("{") else ():
-            figures[name] = max(figures.get(name, 0), value - (began if name.endswith(" at") else 0))
-    return figures
+    against_script(rig, "Fleet lag, ZooKeeper", "zk", rig.fleet_in_zookeeper, 4, runs=2)
 
 
 def window(rig):
@@ -127,8 +104,8 @@ def window(rig):
 def history(rig):
     command = [ROOT / "build/bin/tidemark-history-bench", rig.fleet_in_kafka.address]
     figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    kept, bare = figures["with"], figures["without"]
-    print(f"Fleet refresh with history: {kept:.3f} s, {kept / bare:.2f} times one without (target 1.3)")
+    kept, plain = figures["with"], figures["without"]
+    print(f"Fleet refresh with history: {kept:.3f} s, {kept / plain:.2f} times one without (target 1.3)")
     print(f"    a simulated week: {figures['bytes'] / 2**20:.0f} MB (limit 200)")
     print(f"    one group's chart: {figures['points']} points in {figures['chart ms']} ms", flush=True)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import redis
 
 from bench.logs import SELECT, WHERE, kcat, lines
-from bench.rig import LOG_PARTITIONS, LOG_RECORDS, LOG_TOPIC
-from bench.timing import PYTHON, Contender, race
+from bench.rig import ALARM_REQUEST, LOG_PARTITIONS, LOG_RECORDS, LOG_TOPIC
+from bench.timing import BARE, PYTHON, READERS, WITHIN_15_PERCENT, Contender, bare, race
 from interop.spark_job import spark_command
 from servers.process import CLI
 
@@ -57,7 +57,7 @@ def job(rig):
     race(
         "Logs, as a job committing to Redis",
         rig.folder,
-        afresh("Tidemark", lambda name: run(rig, f"redis://{store}", "stdout", name), printed, 7),
+        afresh("Tidemark", lambda name: run(rig, f"redis://{store}", "stdout", name), printed, 11),
         (
             afresh(
                 "confluent-kafka for Python",
@@ -65,8 +65,9 @@ def job(rig):
                 printed,
                 4,
             ),
-            10,
+            15,
         ),
+        bare(["job", brokers, LOG_TOPIC, READERS, ALARM_REQUEST], lines, 11),
         (
             afresh(
                 "Spark Streaming",
@@ -150,7 +151,14 @@ def replay(rig):
         ],
         3,
     )
-    race("Logs, replay", rig.folder, copy("Tidemark", lambda topic: [*ours, topic], 4), (theirs, 2))
+    loop = copy("a bare loop", lambda topic: [BARE, "replay", brokers, LOG_TOPIC, READERS, topic], 4)
+    race(
+        "Logs, replay",
+        rig.folder,
+        copy("Tidemark", lambda topic: [*ours, topic], 4),
+        (theirs, 3),
+        (loop, WITHIN_15_PERCENT),
+    )
 
 
 BENCHMARKS = {"job-redis": job, "job-sinks": sinks, "job-replay": replay}

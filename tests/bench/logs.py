@@ -4,9 +4,9 @@ import hashlib
 import shlex
 import subprocess
 
-from bench.fleet import drive_window
+from bench.driver import drive_window
 from bench.rig import ALARM_REQUEST, LOG_TOPIC
-from bench.timing import Contender, franz, race
+from bench.timing import READERS, Contender, bare, franz, race
 from servers.process import CLI
 
 # The ZooKeeper reference job.
@@ -42,11 +42,12 @@ def pipeline(name, command, runs, digest=lines):
     return Contender(name, ["bash", "-o", "pipefail", "-c", command], digest, runs)
 
 
-def tail(brokers, *search):
+def tail(brokers, *search, topic=LOG_TOPIC, runs=11):
     return Contender(
         "Tidemark",
-        [CLI, "tail", "-b", brokers, "--topic", LOG_TOPIC, "--from=earliest", "--until=end", *search],
+        [CLI, "tail", "-b", brokers, "--topic", topic, "--from=earliest", "--until=end", *search],
         lines,
+        runs,
     )
 
 
@@ -57,13 +58,14 @@ def search(rig):
             "Logs, text search" + where,
             rig.folder,
             tail(brokers, "--grep", TEXT),
-            (pipeline("tuned kcat | grep", f"{kcat(brokers)} | grep -F {TEXT}", 3), None if where else 2),
+            (pipeline("tuned kcat | grep", f"{kcat(brokers)} | grep -F {TEXT}", 3), None if where else 3),
             (
                 Contender(
-                    "a bare franz-go loop", [franz(rig.folder, "search"), brokers, LOG_TOPIC, TEXT], lines
+                    "a bare franz-go loop", [franz(rig.folder, "search"), brokers, LOG_TOPIC, TEXT], lines, 11
                 ),
-                None if where else 1,
+                None if where else 2,
             ),
+            *([] if where else [bare(["search", brokers, LOG_TOPIC, READERS, TEXT], lines, 11)]),
         )
 
 
@@ -74,7 +76,7 @@ def select(rig):
         "Logs, filter and select",
         rig.folder,
         tail(brokers, "--where", WHERE, "--select", SELECT),
-        (theirs, 12),
+        (theirs, 20),
     )
 
 

@@ -3,6 +3,7 @@
 import functools
 import json
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import redis
 from confluent_kafka import ConsumerGroupTopicPartitions, Producer, TopicPartition
@@ -43,8 +44,13 @@ def log_record(rng, number):
 
 
 class Rig:
-    def __init__(self, sandbox):
+    def __init__(self, sandbox, brokers=1, groups=GROUPS):
         self.sandbox, self.folder = sandbox, sandbox.folder("bench")
+        self.brokers, self.groups = brokers, groups
+
+    @functools.cached_property
+    def screen(self):
+        return self.sandbox.screen()
 
     @functools.cached_property
     def kafka(self):
@@ -52,7 +58,12 @@ class Rig:
         keys.write_text("".join(path.read_text() for path in self.sandbox.certificate()))
         tls = {"ssl.keystore.type": "PEM", "ssl.keystore.location": keys}
         return Kafka(
-            self.sandbox, 1, ROUND_TRIP, quick=False, listeners={"TLS": ("SSL", "localhost")}, settings=tls
+            self.sandbox,
+            self.brokers,
+            ROUND_TRIP,
+            quick=False,
+            listeners={"TLS": ("SSL", "localhost")},
+            settings=tls,
         )
 
     @functools.cached_property
@@ -83,7 +94,7 @@ class Rig:
 
     @functools.cached_property
     def fleet(self):
-        """1,000 idle groups over 2,000 partitions: {group: [(topic, partition, offset)]}."""
+        """Idle groups over 2,000 partitions: {group: [(topic, partition, offset)]}."""
         rng = random.Random(3)
         topics = [f"topic-{number:03}" for number in range(TOPICS)]
         self.kafka.create_topics(dict.fromkeys(topics, PARTITIONS))
@@ -99,14 +110,19 @@ class Rig:
                 for topic in rng.sample(topics, TOPICS_A_GROUP)
                 for partition in range(PARTITIONS)
             ]
-            for number in range(GROUPS)
+            for number in range(self.groups)
         }
 
     @functools.cached_property
     def fleet_in_kafka(self):
-        for group, offsets in self.fleet.items():
-            request = [ConsumerGroupTopicPartitions(group, [TopicPartition(*entry) for entry in offsets])]
-            self.kafka.admin.alter_consumer_group_offsets(request)[group].result()
+        def commit(group):
+            request = ConsumerGroupTopicPartitions(
+                group, [TopicPartition(*entry) for entry in self.fleet[group]]
+            )
+            self.kafka.admin.alter_consumer_group_offsets([request])[group].result()
+
+        with ThreadPoolExecutor(16) as pool:
+            list(pool.map(commit, self.fleet))
         return self.kafka
 
     @functools.cached_property

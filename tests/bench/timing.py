@@ -1,6 +1,7 @@
 """Runs commands in turn, and prints the comparison."""
 
 import dataclasses
+import os
 import statistics
 import subprocess
 import sys
@@ -9,6 +10,10 @@ import time
 from servers.process import ROOT
 
 PYTHON = sys.executable
+BARE = str(ROOT / "build/bin/tidemark-bare")
+WITHIN_15_PERCENT = 0.87
+# As many as Tidemark uses on a near cluster.
+READERS = str(min(os.cpu_count(), 4))
 
 
 @dataclasses.dataclass
@@ -62,9 +67,14 @@ def race(title, folder, ours, *peers):
         ratio = peer.median / ours.median
         verdict = f"target {target}x, {'met' if ratio >= target else 'MISSED'}" if target else "no target"
         print(
-            f"    {ratio:6.1f}x  {peer.name}: {peer.median:.3f} s, {peer.megabytes:.0f} MB ({verdict})",
+            f"    {ratio:7.2f}x  {peer.name}: {peer.median:.3f} s, {peer.megabytes:.0f} MB ({verdict})",
             flush=True,
         )
+
+
+def bare(arguments, digest, runs):
+    """A loop from tests/bench/bare, as a peer that Tidemark must be within 15% of."""
+    return Contender("a bare loop", [BARE, *arguments], digest, runs), WITHIN_15_PERCENT
 
 
 def franz(folder, program):

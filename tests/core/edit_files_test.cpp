@@ -47,6 +47,12 @@ private slots:
 
     void aGroupMayHoldCommasAndQuotes() { QCOMPARE(parsed("\"a,\"\"b\"\"\",t,0,1\n"), "a,\"b\" t 0 1"); }
 
+    void ourOwnExportsApostropheIsNotPartOfAName()
+    {
+        QCOMPARE(parsed("group,topic,partition,offset,state\n'-g,t,0,1,ok\n'g,t,0,2,ok\n"),
+                 "-g t 0 1 | 'g t 0 2");
+    }
+
     void aBadFileNamesTheLineAndTheCause()
     {
         const std::map<QByteArray, QString> files{{"t,0\nt,1,5\n", "line 1: it has 2 values"},

@@ -1,5 +1,6 @@
 #include "core/decode/avro.h"
 #include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 #include "tests/support/suite.h"
 
 #include <rapidcheck.h>

@@ -10,7 +10,6 @@ import os
 import random
 import subprocess
 import sys
-import threading
 import time
 
 import redis
@@ -18,7 +17,7 @@ from confluent_kafka import KafkaError, Producer, TopicPartition
 
 from servers.brokers import SAFE_TO_KILL, Kafka
 from servers.databases import SQL_PASSWORD, MariaDb, PostgreSql, Sqlite
-from servers.process import CLI, Sandbox
+from servers.process import CLI, DIES_WITH_PARENT, Repeater, Sandbox, wait_until
 from servers.stores import Redis, ZooKeeper
 
 PARTITIONS = 4
@@ -31,21 +30,18 @@ class Feeder:
 
     def __init__(self, kafka, topic):
         self.producer = Producer(kafka.config | {"enable.idempotence": True, "reconnect.backoff.max.ms": 200})
-        self.topic, self.count, self.stopping = topic, 0, threading.Event()
-        self.thread = threading.Thread(target=self.feed, daemon=True)
-        self.thread.start()
+        self.topic, self.count = topic, 0
+        self.repeater = Repeater(self.feed, 0.02)
 
     def feed(self):
-        while not self.stopping.wait(0.02):
-            for _ in range(30):
-                value = json.dumps({"id": self.count, "keep": self.count % 10 != 0})
-                self.producer.produce(self.topic, value, str(self.count), self.count % PARTITIONS)
-                self.count += 1
-            self.producer.poll(0)
+        for _ in range(30):
+            value = json.dumps({"id": self.count, "keep": self.count % 10 != 0})
+            self.producer.produce(self.topic, value, str(self.count), self.count % PARTITIONS)
+            self.count += 1
+        self.producer.poll(0)
 
     def finish(self):
-        self.stopping.set()
-        self.thread.join()
+        self.repeater.stop()
         assert self.producer.flush(120) == 0
         return [number for number in range(self.count) if number % 10 != 0]
 
@@ -152,8 +148,16 @@ class Trial:
         def spawn(*more):
             with open(log, "ab") as output:
                 return subprocess.Popen(
-                    [*command, f"--batch-size={rng.randint(5, 200)}", *more], stderr=output
+                    [*DIES_WITH_PARENT, *command, f"--batch-size={rng.randint(5, 200)}", *more], stderr=output
                 )
+
+        def batches():
+            return log.read_text().count("\nBatch ")
+
+        def await_batch():
+            before = batches()
+            with contextlib.suppress(TimeoutError):
+                wait_until(lambda: batches() > before or all(r.poll() is not None for r in runners), "", 15)
 
         # Alone, with a rival now and then; and then two at a time in a group that keeps rebalancing.
         for goal, shared in ((kills * 4 // 5, False), (kills, True)):
@@ -164,6 +168,8 @@ class Trial:
                 runners = [runner for runner in runners if runner.poll() is None]
                 while len(runners) < (2 if shared or rng.random() < 0.15 else 1):
                     runners.append(spawn("--subscribe") if shared else spawn())
+                if landed % 3 == 0:  # on a slow machine, every kill would otherwise land while it connects
+                    await_batch()
                 time.sleep(rng.uniform(0.3, 1.8) if shared else rng.uniform(0.02, 0.4))
                 if landed in restart_at:
                     restart_at.remove(landed)
@@ -180,20 +186,20 @@ class Trial:
             runner.kill()
             runner.wait()
 
-        batches = log.read_text().count("\nBatch ")
+        under_fire = batches()
         expected = feeder.finish()
         deadline = time.monotonic() + 120
-        while spawn("--until=end").wait() != 0:  # until the killed members are missed
+        while spawn("--until=end").wait(300) != 0:  # until the killed members are missed
             assert time.monotonic() < deadline, log.read_text()[-3000:]
             time.sleep(0.5)
         counts = collections.Counter(read(name))
         lost, repeated = set(expected) - set(counts), sum(count - 1 for count in counts.values())
         print(
-            f"{name}: {landed} kills, {restarts} server restarts, {batches} batches under fire, "
+            f"{name}: {landed} kills, {restarts} server restarts, {under_fire} batches under fire, "
             f"{len(expected)} records, {len(lost)} lost, {repeated} repeated",
             flush=True,
         )
-        return sorted(counts.elements()) == expected and batches > kills / 2
+        return sorted(counts.elements()) == expected and under_fire > kills / 2
 
 
 def main():

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -41,6 +42,22 @@ def java(*arguments, quick=True):
     """Quick trades peak speed for start-up time."""
     tuning = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"] if quick else []
     return ["java", "-XX:-UsePerfData", *tuning, *arguments]
+
+
+class Repeater:
+    """Calls `step` on a thread of its own, with a pause before each call, until it is stopped."""
+
+    def __init__(self, step, seconds):
+        def repeat():
+            while not self.stopping.wait(seconds):
+                step()
+
+        self.stopping, self.thread = threading.Event(), threading.Thread(target=repeat, daemon=True)
+        self.thread.start()
+
+    def stop(self):
+        self.stopping.set()
+        self.thread.join()
 
 
 class Server:
@@ -109,6 +126,13 @@ class Sandbox(contextlib.ExitStack):
         """Keeps this process's children away from the user's profiles, journal and keychain."""
         os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
         os.environ |= {f"XDG_{kind}_HOME": str(self.folder(kind)) for kind in ("CONFIG", "DATA")}
+
+    def screen(self):
+        """Starts Xvfb, and gives the environment for a window on it."""
+        command = [*DIES_WITH_PARENT, "Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        self.callback(server.terminate)
+        return os.environ | {"DISPLAY": f":{int(server.stdout.readline())}", "QT_QPA_PLATFORM": "xcb"}
 
     def hand_over(self, folder):
         """For a server that refuses to run as root: gives it its folder, and the start of its command."""

@@ -83,6 +83,15 @@ private slots:
         window.find<QPlainTextEdit>("editedValue")->setPlainText("mended");
         writeTo("Wrote 1 record");
         QCOMPARE(written(), "v0 v1 v2 mended ");
+
+        window.find<QComboBox>("recordsFrom")->setCurrentText("-1");
+        window.find<QComboBox>("recordsUntil")->setCurrentText("end");
+        window.click("readButton");
+        QTRY_VERIFY(window.text("recordsStatus").startsWith("Finished  ·  1 shown"));
+        peer("produce", {{"topic", "from"}, {"records", 1}});
+        window.trigger("replay");
+        writeTo("Replayed 1 record");
+        QCOMPARE(written(), "v0 v1 v2 mended v2 ");
     }
 };
 

@@ -1,7 +1,7 @@
 #include "tests/support/stores.h"
 #include "tests/support/window.h"
 #include "ui/records/record_view.h"
-#include "ui/records/records_page.h"
+#include "ui/records/records_actions.h"
 #include "ui/session/session.h"
 #include "ui/shell/workspace.h"
 
@@ -136,7 +136,7 @@ private slots:
         VERIFY_CONTAINS(window.text("recordsStatus"),
                         qt(fmt::format("{} shown  ·  {} left out", grouped(model->rowCount()),
                                        grouped(70'000 - model->rowCount()))));
-        window.findChild<ui::RecordsPage*>()->exportTo(scratchPath("many.jsonl"));
+        window.findChild<ui::RecordsActions*>()->exportTo(scratchPath("many.jsonl"));
         QTRY_VERIFY_WITH_TIMEOUT(window.banners().contains("Saved 70,000 records"), 30'000);
         QCOMPARE(readFile(scratchPath("many.jsonl")).count('\n'), 70'000);
 
@@ -144,7 +144,7 @@ private slots:
         read(window, "many", "earliest", "end");
         QTRY_VERIFY_WITH_TIMEOUT(
             window.text("recordsStatus").startsWith("Finished  ·  50,000 shown  ·  20,000 left out"), 30'000);
-        window.findChild<ui::RecordsPage*>()->exportTo(scratchPath("no/such/folder.csv"));
+        window.findChild<ui::RecordsActions*>()->exportTo(scratchPath("no/such/folder.csv"));
         QTRY_VERIFY(window.banners().contains("Cannot write"));
     }
 };

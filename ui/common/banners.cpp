@@ -30,39 +30,50 @@ void Banners::announce(const Notice& notice)
 
 QStringList Banners::texts() const
 {
-    return m_shown;
+    return m_texts;
 }
 
 void Banners::rebuild()
 {
-    std::vector<const Notice*> wanted;
+    std::vector<Notice> wanted;
     QStringList texts;
     for (const auto& notice : m_sources | std::views::values | std::views::join) {
         if (!m_dismissed.contains(notice.text)) {
-            wanted.push_back(&notice);
+            wanted.push_back(notice);
             texts << notice.text;
         }
     }
-    if (texts == m_shown)
+    m_texts = texts;
+    // The worst come first, and the rest wait their turn so that the page stays usable.
+    std::ranges::stable_sort(wanted, std::greater(), &Notice::tone);
+    const auto former = std::exchange(m_shown, std::move(wanted));
+    const std::size_t most = m_dismissible ? std::min<std::size_t>(4, m_shown.size()) : m_shown.size();
+    // A text that reports progress must not take the focus from its button.
+    const auto look = [](const Notice& notice) { return std::tie(notice.tone, notice.actionText); };
+    if (std::ranges::equal(former, m_shown, {}, look, look)) {
+        for (std::size_t index = 0; index < most; ++index)
+            layout()
+                ->itemAt(static_cast<int>(index))
+                ->widget()
+                ->findChild<QLabel*>()
+                ->setText(m_shown[index].text);
         return;
-    m_shown = texts;
+    }
     while (const std::unique_ptr<QLayoutItem> item{layout()->takeAt(0)}) {
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    // The worst come first, and the rest wait their turn so that the page stays usable.
-    std::ranges::stable_sort(wanted, std::greater(), &Notice::tone);
-    const std::size_t most = m_dismissible ? 4 : wanted.size();
-    for (const auto* notice : wanted | std::views::take(most))
-        layout()->addWidget(bannerFor(*notice));
-    if (wanted.size() > most)
+    for (std::size_t index = 0; index < most; ++index)
+        layout()->addWidget(bannerAt(index));
+    if (m_shown.size() > most)
         layout()->addWidget(
-            label(tr("%1 more; dismiss these to see them.").arg(wanted.size() - most), Tone::Muted));
-    setVisible(!wanted.empty());
+            label(tr("%1 more; dismiss these to see them.").arg(m_shown.size() - most), Tone::Muted));
+    setVisible(!m_shown.empty());
 }
 
-QWidget* Banners::bannerFor(const Notice& notice)
+QWidget* Banners::bannerAt(std::size_t index)
 {
+    const auto& notice = m_shown[index];
     auto* sign = new QToolButton;
     sign->setProperty("role", "flat");
     sign->setIcon(icon(notice.tone >= Tone::Warning ? "warning" : "info", notice.tone));
@@ -73,12 +84,13 @@ QWidget* Banners::bannerFor(const Notice& notice)
     banner->setProperty("tone", nameOf(notice.tone));
     if (notice.action) {
         auto* act = button(notice.actionText, "bannerAction");
-        connect(act, &QPushButton::clicked, this, [action = notice.action] { action(); });
+        connect(act, &QPushButton::clicked, this,
+                [this, index] { std::function(m_shown.at(index).action)(); });
         layout->addWidget(act);
     }
     if (m_dismissible) {
-        auto* dismiss = addCommand(banner, "dismiss", tr("Dismiss"), {}, [this, text = notice.text] {
-            m_dismissed.insert(text);
+        auto* dismiss = addCommand(banner, "dismiss", tr("Dismiss"), {}, [this, index] {
+            m_dismissed.insert(m_shown.at(index).text);
             rebuild();
         });
         dismiss->setIcon(icon("close"));

@@ -30,12 +30,13 @@ public:
 
 private:
     void rebuild();
-    QWidget* bannerFor(const Notice& notice);
+    QWidget* bannerAt(std::size_t index);
 
     bool m_dismissible;
     std::map<QString, std::vector<Notice>> m_sources;
     QSet<QString> m_dismissed;
-    QStringList m_shown;
+    QStringList m_texts;
+    std::vector<Notice> m_shown;
 };
 
 } // namespace tidemark::ui

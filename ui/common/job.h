@@ -12,6 +12,13 @@ void runOnGuiThread(std::function<void()> work);
 /// For tests, which must not exit under running work.
 void waitForBackgroundWork();
 
+/// Lets go of something on another thread, where freeing or closing it cannot stall the window.
+template <class T>
+void releaseInBackground(std::shared_ptr<T> owner)
+{
+    runInBackground([owner = std::move(owner)]() mutable { owner.reset(); });
+}
+
 /// One piece of background work at a time. Starting another, or destroying the job, asks the running
 /// one to stop and drops its result, so a slow old answer never replaces a newer one.
 class Job {
@@ -31,9 +38,9 @@ public:
         runInBackground(
             [this, stop = m_stop.get_token(), work = std::move(work), done = std::move(done)]() mutable {
                 auto result = std::make_shared<decltype(work(stop))>(work(stop));
-                runOnGuiThread([this, stop, result, done = std::move(done)] {
+                runOnGuiThread([this, stop, result = std::move(result), done = std::move(done)]() mutable {
                     if (stop.stop_requested())
-                        return;
+                        return releaseInBackground(std::move(result));
                     m_running = false;
                     done(std::move(*result));
                 });
@@ -51,12 +58,5 @@ private:
     std::stop_source m_stop;
     bool m_running = false;
 };
-
-/// Lets go of something on another thread, where freeing or closing it cannot stall the window.
-template <class T>
-void releaseInBackground(std::shared_ptr<T> owner)
-{
-    runInBackground([owner = std::move(owner)]() mutable { owner.reset(); });
-}
 
 } // namespace tidemark::ui

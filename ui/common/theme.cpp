@@ -50,16 +50,15 @@ private:
 QColor themeColor(std::string_view name)
 {
     static const std::map<std::string_view, std::pair<QRgb, QRgb>> lightAndDark{
-        {"window", {0xf7f8fa, 0x1b1f26}},       {"surface", {0xffffff, 0x14171d}},
-        {"sidebar", {0xeef1f5, 0x20252d}},      {"hover", {0xe6eaf0, 0x2a303a}},
-        {"selection", {0xdbeafb, 0x1f3a57}},    {"border", {0xdde2e9, 0x2e3540}},
-        {"outline", {0xc6cdd8, 0x414a58}},      {"text", {0x1b2330, 0xe4e8ee}},
-        {"muted", {0x5a6678, 0x9ca7b7}},        {"faint", {0x929cab, 0x687384}},
-        {"accent", {0x0f6fb8, 0x62b0f0}},       {"button", {0x0f6fb8, 0x1f74ba}},
-        {"good", {0x17753f, 0x5dcb8a}},         {"goodWash", {0xe1f4e8, 0x173324}},
-        {"warning", {0x935d00, 0xeab54f}},      {"warningWash", {0xfdf1d6, 0x3a2f15}},
-        {"bad", {0xbf2a2a, 0xff8585}},          {"badWash", {0xfde6e6, 0x42201f}},
-        {"dangerButton", {0xbf2a2a, 0xc23b3b}},
+        {"window", {0xf7f8fa, 0x1b1f26}},    {"surface", {0xffffff, 0x14171d}},
+        {"sidebar", {0xeef1f5, 0x20252d}},   {"hover", {0xe6eaf0, 0x2a303a}},
+        {"selection", {0xdbeafb, 0x1f3a57}}, {"border", {0xdde2e9, 0x2e3540}},
+        {"outline", {0xc6cdd8, 0x414a58}},   {"text", {0x1b2330, 0xe4e8ee}},
+        {"muted", {0x5a6678, 0x9ca7b7}},     {"faint", {0x929cab, 0x687384}},
+        {"accent", {0x0f6fb8, 0x62b0f0}},    {"button", {0x0f6fb8, 0x1f74ba}},
+        {"good", {0x17753f, 0x5dcb8a}},      {"goodWash", {0xe1f4e8, 0x173324}},
+        {"warning", {0x935d00, 0xeab54f}},   {"warningWash", {0xfdf1d6, 0x3a2f15}},
+        {"bad", {0xbf2a2a, 0xff8585}},       {"badWash", {0xfde6e6, 0x42201f}},
     };
     const auto& [light, dark] = lightAndDark.at(name);
     return darkTheme ? dark : light;

@@ -71,7 +71,7 @@ void TimeChart::paintFrame(QPainter& painter, double top) const
     }
     const auto [first, last] = shownRange();
     const auto clock = [&, days = last - first > 20h](Timestamp time, const char* zone) {
-        return QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count())
+        return QDateTime::fromMSecsSinceEpoch(millisOf(time))
             .toString(QString(days ? "MMM d HH:mm" : "HH:mm:ss") + zone);
     };
     const QRectF below(area.left(), height() - lineHeight - 1, area.width(), lineHeight);

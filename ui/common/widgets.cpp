@@ -177,10 +177,10 @@ QSplitter* splitter(const char* name, Qt::Orientation orientation, QWidget* main
     splitter->addWidget(main);
     splitter->addWidget(detail);
     splitter->setStretchFactor(0, 1);
-    splitter->setCollapsible(0, false);
     splitter->setSizes({detailSize * 2, detailSize});
     const auto key = QString("splitters/") + name;
     splitter->restoreState(windowSettings().value(key).toByteArray());
+    splitter->setChildrenCollapsible(false); // no key would open one again
     splitter->setHandleWidth(1);
     auto* settled = new QTimer(splitter);
     settled->setSingleShot(true);

@@ -8,12 +8,12 @@ namespace tidemark::ui {
 
 ConsentForm::ConsentForm()
     : m_form(form()), m_advice(paragraph({}, Tone::Muted)),
-      m_stopped(new QCheckBox(tr("The job is stopped"))),
+      m_stopped(new QCheckBox(tr("The job is &stopped"))),
       m_reason(lineEdit("reason", tr("For the journal; optional"))), m_confirmation(lineEdit("confirmation"))
 {
     m_stopped->setObjectName("jobStopped");
     m_advice->setObjectName("advice");
-    m_form->addRow(tr("Reason"), m_reason);
+    m_form->addRow(tr("&Reason"), m_reason);
     m_form->addRow(label(tr("Production"), Tone::Bad), m_confirmation);
     m_form->setRowVisible(m_confirmation, false);
     setLayout(column({m_advice, m_stopped, m_form}));

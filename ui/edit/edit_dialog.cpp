@@ -68,7 +68,7 @@ EditDialog::EditDialog(Session& session, const EditRequest& request, QWidget* pa
 
 QLayout* EditDialog::buildButtons()
 {
-    m_share = button(tr("Copy or save"), "share", "menu");
+    m_share = button(tr("&Copy or save"), "share", "menu");
     auto* menu = new QMenu(m_share);
     m_share->setMenu(menu);
     addCommand(menu, "copyCommand", tr("Copy as a command"), {}, [this] {
@@ -87,9 +87,9 @@ QLayout* EditDialog::buildButtons()
     });
 
     m_close = button(tr("Cancel"), "closeEdit");
-    m_whenStopped = button(tr("Apply once stopped"), "applyWhenStopped");
-    m_apply = button(tr("Apply"), "apply", "primary");
-    m_undo = button(tr("Undo…"), "undoNow");
+    m_whenStopped = button(tr("Apply &once stopped"), "applyWhenStopped");
+    m_apply = button(tr("&Apply"), "apply", "primary");
+    m_undo = button(tr("&Undo…"), "undoNow");
     connect(m_close, &QPushButton::clicked, this, &EditDialog::reject);
     connect(m_whenStopped, &QPushButton::clicked, this, &EditDialog::waitThenApply);
     connect(m_apply, &QPushButton::clicked, this, [this] {

@@ -25,6 +25,7 @@ public:
     /// Opens over `parent`, and deletes itself when it closes.
     static EditDialog* launch(Session& session, const EditRequest& request, QWidget* parent);
     EditDialog(Session& session, const EditRequest& request, QWidget* parent);
+    ~EditDialog() override { releaseInBackground(std::move(m_preview)); }
 
     /// While a write is under way, this asks it to stop, and the dialog stays to show the outcome.
     void reject() override;

@@ -68,7 +68,7 @@ void JobMonitor::add(const JobRun::Reports& reports)
                          TableCell::number(batch.written),
                          {numberText(batch.deadLetters), batch.deadLetters > 0 ? Tone::Bad : Tone::Muted},
                          {qt(spoken(batch.took))},
-                         {qt(batch.rangesText())}});
+                         {qt(rangesText(batch.ranges))}});
     }
     m_table->setOutline(outline);
     m_placeholder->showContent();

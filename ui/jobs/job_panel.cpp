@@ -44,7 +44,7 @@ QWidget* JobPanel::buildToolbar()
         m_run->stop();
         updateCommands();
     });
-    m_start = addCommand(this, "startJob", tr("Start"), {}, [this] {
+    m_start = addCommand(this, "startJob", tr("Start"), QKeySequence(Qt::Key_F5), [this] {
         if (!m_run || !m_run->running() || !m_run->gate().open())
             return start(false, false);
         m_run->gate().pause();
@@ -178,6 +178,16 @@ void JobPanel::showEnding(const Result<>& result, bool oneBatch)
     if (m_failed && result.error().message.contains("--confirm"))
         m_confirmation->show();
     updateCommands();
+}
+
+QString JobPanel::unfinishedWork() const
+{
+    const auto name = QFileInfo(m_path).completeBaseName();
+    if (m_run && m_run->running())
+        return tr("The job %1 is running.").arg(name);
+    const auto* text = m_editor->document();
+    return text->isModified() && text->isUndoAvailable() ? tr("The job %1 is not saved.").arg(name)
+                                                         : QString();
 }
 
 TableCell JobPanel::status() const

@@ -24,6 +24,8 @@ public:
 
     const QString& path() const { return m_path; }
     TableCell status() const;
+    /// A sentence about what closing the panel would stop or lose; empty if nothing.
+    QString unfinishedWork() const;
 
 signals:
     void statusChanged();

@@ -44,6 +44,7 @@ JournalPage::JournalPage(Session& session)
 
     connect(&session, &Session::factsChanged, this, &JournalPage::load);
     connect(m_filter, &QLineEdit::textChanged, this, &JournalPage::showEntries);
+    connect(m_filter, &QLineEdit::returnPressed, m_entries, &TableView::enter);
     connect(m_entries, &OutlineView::selectionUpdated, this, &JournalPage::showSelected);
     showSelected();
 }
@@ -62,13 +63,10 @@ void JournalPage::load()
                                           tr("The journal is shown once the cluster has answered."));
     using Entries = Result<std::vector<JournalEntry>>;
     m_loading.start(
-        [connection = m_session.connection()](const std::stop_token& stop) -> Entries {
+        [cluster = m_session.profile().clusterId](const std::stop_token&) -> Entries {
             if (!Journal::changedSince({}))
                 return {};
-            const auto journal = TRY(Journal::open());
-            std::ignore = settleInterrupted(
-                *journal, connection.until(stop)); // the journal matters most when the cluster is down
-            return journal->entries({.clusterId = connection.profile.clusterId, .limit = mostJournalEntries});
+            return TRY(Journal::open())->entries({.clusterId = cluster, .limit = mostJournalEntries});
         },
         [this](const Entries& entries) {
             if (!entries)
@@ -81,6 +79,23 @@ void JournalPage::load()
             showEntries();
             if (newer && !m_entries->hasFocus())
                 m_entries->selectNode(m_loaded.front().id);
+            settle();
+        });
+}
+
+/// Apart from loading, because the journal matters most when the cluster is down.
+void JournalPage::settle()
+{
+    if (m_settling.running() ||
+        std::ranges::count(m_loaded, EditStatus::Interrupted, &JournalEntry::status) == 0)
+        return;
+    m_settling.start(
+        [connection = m_session.connection()](const std::stop_token& stop) -> Result<> {
+            return settleInterrupted(*TRY(Journal::open()), connection.until(stop));
+        },
+        [this](const Result<>&) {
+            m_rowsOf = 0;
+            showSelected();
         });
 }
 

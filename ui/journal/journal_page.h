@@ -25,6 +25,7 @@ protected:
 
 private:
     void load();
+    void settle();
     void showEntries();
     void showSelected();
     const JournalEntry* selected() const;
@@ -42,6 +43,7 @@ private:
     std::int64_t m_rowsOf = 0;
     Job m_loading;
     Job m_loadingRows;
+    Job m_settling;
 };
 
 } // namespace tidemark::ui

@@ -4,13 +4,13 @@
 #include "ui/common/files.h"
 #include "ui/common/widgets.h"
 #include "ui/edit/edit_dialog.h"
+#include "ui/offsets/compare_dialog.h"
 #include "ui/offsets/offsets_view.h"
 #include "ui/session/session.h"
 
 #include <QApplication>
-
-#include "ui/offsets/compare_dialog.h"
 #include <QClipboard>
+
 #include <ranges>
 
 namespace tidemark::ui {
@@ -23,8 +23,8 @@ OffsetsActions::OffsetsActions(Session& session, OffsetsView& view, QWidget& pag
                            [this] { showRecords(); });
     m_reset = addCommand(&view, "reset", tr("Reset…"), Qt::CTRL | Qt::Key_R,
                          [this] { launch(ResetRequest{{Kind::Earliest}}); });
-    m_skip =
-        addCommand(&view, "skip", tr("Skip…"), {}, [this] { launch(ResetRequest{{Kind::SkipThrough}}); });
+    m_skip = addCommand(&view, "skip", tr("Skip…"), Qt::CTRL | Qt::Key_K,
+                        [this] { launch(ResetRequest{{Kind::SkipThrough}}); });
     m_type = addCommand(&view, "typeOffset", tr("Type an offset"), QKeySequence(Qt::Key_F2),
                         [this] { typeOffset(); });
     m_fill = addCommand(&view, "fill", tr("Fill in partitions with nothing stored…"), {},

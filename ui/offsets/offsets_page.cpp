@@ -9,6 +9,7 @@
 #include "ui/offsets/offsets_actions.h"
 #include "ui/offsets/offsets_view.h"
 #include "ui/session/alerting.h"
+#include "ui/session/alerts_form.h"
 #include "ui/session/refresh_control.h"
 #include "ui/session/session.h"
 
@@ -47,7 +48,7 @@ OffsetsPage::OffsetsPage(Session& session)
     connect(m_actions, &OffsetsActions::recordsRequested, this, &OffsetsPage::recordsRequested);
     connect(m_actions, &OffsetsActions::noticed, m_banners, &Banners::announce);
     connect(m_filter, &QLineEdit::textChanged, this, &OffsetsPage::rebuild);
-    connect(m_filter, &QLineEdit::returnPressed, m_view, qOverload<>(&QWidget::setFocus));
+    connect(m_filter, &QLineEdit::returnPressed, m_view, &TableView::enter);
     connect(m_store, &QComboBox::currentIndexChanged, this, &OffsetsPage::rebuild);
     connect(m_onlyProblems, &QCheckBox::toggled, this, &OffsetsPage::rebuild);
     connect(m_view, &OutlineView::sortRequested, this, &OffsetsPage::rebuild);

@@ -2,9 +2,6 @@
 
 #include "core/text/words.h"
 
-#include <QApplication>
-#include <QClipboard>
-
 namespace tidemark::ui {
 
 OffsetsView::OffsetsView() : OutlineView("offsetsTable", OffsetsOutline::columns())
@@ -31,16 +28,13 @@ std::vector<OffsetKey> OffsetsView::keysOnScreen(const StoreSpec& store) const
     return keys;
 }
 
-void OffsetsView::copyRows(const std::vector<int>& rows)
+void OffsetsView::copyRows(const std::vector<int>&)
 {
-    if (rows.empty())
-        return;
-    const auto format = [offsets = m_offsets, nodes = selectedNodes()](const std::stop_token&) {
+    copyInBackground([offsets = m_offsets, nodes = selectedNodes()] {
         std::string text;
         std::ignore = writeOffsets(offsets->partitionsUnder(nodes), RowFormat::Table, toString(text));
-        return qt(text);
-    };
-    m_copying.start(format, [](const QString& text) { QApplication::clipboard()->setText(text); });
+        return text;
+    });
 }
 
 } // namespace tidemark::ui

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ui/common/job.h"
 #include "ui/offsets/offsets_outline.h"
 #include "ui/outline/outline_view.h"
 
@@ -23,7 +22,6 @@ protected:
 
 private:
     std::shared_ptr<const OffsetsOutline> m_offsets;
-    Job m_copying;
 };
 
 } // namespace tidemark::ui

@@ -75,6 +75,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (option.state & QStyle::State_Selected)
         painter->fillRect(option.rect, themeColor(option.widget->hasFocus() ? "selection" : "hover"));
     painter->setRenderHint(QPainter::Antialiasing);
+    // The cell that "Copy cell" would take.
+    if (option.state & QStyle::State_HasFocus && index.column() > 0)
+        paintWash(painter, QRectF(option.rect).adjusted(1, 1, -1, -1), colorOf(Tone::Accent), 4);
     if (const auto open = index.data(OpenRole); open.isValid())
         paintChevron(painter, chevronRect(option.rect, index.data(DepthRole).toInt()), open.toBool());
     painter->setOpacity(cell.faded ? 0.55 : 1);

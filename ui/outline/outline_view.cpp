@@ -5,6 +5,7 @@
 
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QScrollBar>
 
 namespace tidemark::ui {
@@ -33,6 +34,16 @@ void OutlineView::enableSorting(SortOrder initial)
     disconnect(header, &QHeaderView::sectionPressed, this, nullptr); // QTableView would select the column
     disconnect(header, &QHeaderView::sectionEntered, this, nullptr);
     connect(header, &QHeaderView::sortIndicatorChanged, this, &OutlineView::sortRequested);
+
+    auto* menu = new QMenu(tr("Sort by"), this);
+    for (int column = 0; column < m_model->columnCount(); ++column) {
+        addCommand(menu, "sortBy", m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString(),
+                   {}, [=, this] {
+                       const bool turn = sortOrder().column == column && sortOrder().descending;
+                       header->setSortIndicator(column, turn ? Qt::AscendingOrder : Qt::DescendingOrder);
+                   });
+    }
+    addAction(menu->menuAction());
 }
 
 SortOrder OutlineView::sortOrder() const
@@ -176,7 +187,8 @@ void OutlineView::keyPressEvent(QKeyEvent* event)
 {
     const auto name = currentIndex().siblingAtColumn(0);
     const bool opening = event->key() == Qt::Key_Right;
-    if ((!opening && event->key() != Qt::Key_Left) || !name.data(DepthRole).isValid())
+    if ((!opening && event->key() != Qt::Key_Left) || !name.data(DepthRole).isValid() ||
+        event->modifiers().testFlag(Qt::ControlModifier))
         return TableView::keyPressEvent(event);
     const auto open = name.data(OpenRole);
     if (open.isValid() && open.toBool() != opening)

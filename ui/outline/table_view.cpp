@@ -37,8 +37,10 @@ TableView::TableView(const char* name, QAbstractItemModel* model, const std::vec
             fillWidth();
     });
 
-    auto* copy = addCommand(this, "copy", tr("Copy rows"), QKeySequence::Copy,
-                            [this] { copyRows(selectedRowNumbers()); });
+    auto* copy = addCommand(this, "copy", tr("Copy rows"), QKeySequence::Copy, [this] {
+        if (selectionModel()->hasSelection())
+            copyRows(selectedRowNumbers());
+    });
     copy->setShortcutContext(Qt::WidgetShortcut);
     addCommand(this, "copyCell", tr("Copy cell"), Qt::CTRL | Qt::SHIFT | Qt::Key_C, [this] {
         QApplication::clipboard()->setText(currentIndex().data(Qt::EditRole).toString());
@@ -110,6 +112,20 @@ std::vector<int> TableView::selectedRowNumbers() const
     std::ranges::sort(rows);
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
     return rows;
+}
+
+void TableView::enter()
+{
+    setFocus();
+    if (!selectionModel()->hasSelection())
+        selectionModel()->setCurrentIndex(model()->index(0, 0),
+                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+}
+
+void TableView::copyInBackground(std::function<std::string()> format)
+{
+    m_copying.start([format = std::move(format)](const std::stop_token&) { return qt(format()); },
+                    [](const QString& text) { QApplication::clipboard()->setText(text); });
 }
 
 void TableView::copyRows(const std::vector<int>& rows)

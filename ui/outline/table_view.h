@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/common/job.h"
 #include "ui/outline/cell.h"
 
 #include <QTableView>
@@ -16,6 +17,8 @@ public:
 
     /// In order. QItemSelectionModel::selectedRows() takes seconds for 100,000.
     std::vector<int> selectedRowNumbers() const;
+    /// Takes the focus, and selects the first row unless another is selected.
+    void enter();
 
 protected:
     void setColumns(const std::vector<TableColumn>& columns);
@@ -24,11 +27,13 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     virtual void copyRows(const std::vector<int>& rows);
+    void copyInBackground(std::function<std::string()> format);
 
 private:
     void fillWidth();
 
     int m_elastic = -1;
+    Job m_copying;
 };
 
 } // namespace tidemark::ui

@@ -1,6 +1,6 @@
 #include "ui/records/record_detail.h"
 
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 #include "ui/common/widgets.h"
 
 #include <QHeaderView>
@@ -62,7 +62,7 @@ RecordDetail::RecordDetail(const QList<QAction*>& commands)
     setLayout(column({top, {m_tabs, 1}}, 0, 0));
 
     connect(m_tabs, &QTabWidget::currentChanged, this, &RecordDetail::fillTab);
-    connect(m_tabs, &QTabWidget::tabBarClicked, this, [this](int tab) { m_chosenTab = tab; });
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this](int tab) { m_chosenTab = tab; });
     connect(m_tree, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
         m_addColumn->setEnabled(item && item->data(0, pathRole).isValid());
     });
@@ -87,8 +87,10 @@ void RecordDetail::showRecord(SharedRecord shown, std::string_view problem)
     m_problem->setVisible(!problem.empty());
     const auto value = trimmed(m_record->kept.match().value.value_or(""));
     const bool tree = m_record->isJson() && (value.starts_with('{') || value.starts_with('['));
+    const int chosen = m_chosenTab;
     m_tabs->setTabEnabled(0, tree);
-    m_tabs->setCurrentIndex(m_chosenTab == 0 && !tree ? 1 : m_chosenTab);
+    m_tabs->setCurrentIndex(chosen == 0 && !tree ? 1 : chosen);
+    m_chosenTab = chosen; // only the user's own choice counts
     fillTab();
 }
 

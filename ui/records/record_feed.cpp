@@ -1,5 +1,7 @@
 #include "ui/records/record_feed.h"
 
+#include "core/records/estimate.h"
+
 namespace tidemark::ui {
 
 constexpr std::int64_t offsetsWorthAnEstimate = 5'000'000;
@@ -67,7 +69,7 @@ RecordFeed::Ending RecordFeed::read(const Connection& connection, bool consented
     const auto attempt = [&]() -> Result<ScanResult> {
         const auto filter = TRY(Filter::compile(m_query, connection));
         const auto plan = TRY(planRead(m_query.span, connection));
-        update([&] { m_planned = {filter, plan}; });
+        update([&] { m_planned = FrozenRead{filter, plan}; });
         if (m_query.search.narrows() && plan.offsets() > offsetsWorthAnEstimate) {
             const auto bytes = TRY(estimateBytes(plan, connection));
             update([&] { m_status.estimate = bytes; });
@@ -94,25 +96,32 @@ RecordFeed::Ending RecordFeed::read(const Connection& connection, bool consented
     return ending;
 }
 
-Result<ScanResult> RecordFeed::exportTo(const std::string& path, const Connection& connection,
-                                        const ScanListener& listener)
+Result<FrozenRead> RecordFeed::frozen(const Connection& connection) const
 {
     std::unique_lock lock(m_mutex);
     if (!m_planned)
         return fail(Error::Kind::Usage, "Nothing has been read yet");
-    auto [filter, plan] = *m_planned;
+    auto read = *m_planned;
     lock.unlock();
-    auto query = m_query;
-    if (!query.span.until) {
-        query.span.from = {Position::Kind::Earliest};
-        query.span.until = Position();
-        const auto followed = std::exchange(plan, TRY(planRead(query.span, connection)));
+    if (auto span = m_query.span; !span.until) {
+        span.from = {Position::Kind::Earliest};
+        span.until = Position();
+        const auto followed = std::exchange(read.plan, TRY(planRead(span, connection)));
         std::map<TopicPartition, Offset> starts;
         for (const auto& range : followed.ranges)
             starts[range.partition] = range.from;
-        for (auto& range : plan.ranges)
+        for (auto& range : read.plan.ranges)
             range.from = std::min(std::max(range.from, starts[range.partition]), *range.until);
     }
+    return read;
+}
+
+Result<ScanResult> RecordFeed::exportTo(const std::string& path, const Connection& connection,
+                                        const ScanListener& listener) const
+{
+    const auto [filter, plan] = TRY(frozen(connection));
+    auto query = m_query;
+    query.span.until = query.span.until.value_or(Position());
     return scanToFile(query, filter, plan, connection, path, RecordFormat::forFile(path), listener);
 }
 

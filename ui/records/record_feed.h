@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/records/scan.h"
+#include "core/replay/replay.h"
 #include "ui/records/shown_record.h"
 
 namespace tidemark::ui {
@@ -29,9 +29,11 @@ public:
 
     /// Blocks until the read ends.
     Ending read(const Connection& connection, bool consented);
-    /// Writes every match of the same range, up to the end as it is now if the read follows.
+    /// The range that is being read, up to the end as it is now if the read follows.
+    Result<FrozenRead> frozen(const Connection& connection) const;
+    /// Writes every match of that range.
     Result<ScanResult> exportTo(const std::string& path, const Connection& connection,
-                                const ScanListener& listener);
+                                const ScanListener& listener) const;
 
     /// Hands over waiting records for as long as `take` accepts them.
     void drain(const std::function<bool(const SharedRecord&)>& take);
@@ -45,7 +47,7 @@ private:
     mutable std::mutex m_mutex;
     RecordQueue m_waiting;
     std::size_t m_admittedRows = 0, m_admittedBytes = 0;
-    std::optional<std::pair<Filter, ReadPlan>> m_planned;
+    std::optional<FrozenRead> m_planned;
     Status m_status;
 };
 

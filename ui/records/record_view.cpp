@@ -2,8 +2,6 @@
 
 #include "ui/common/widgets.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QScrollBar>
 
 namespace tidemark::ui {
@@ -68,11 +66,17 @@ SharedRecord RecordView::current() const
 
 void RecordView::copyRows(const std::vector<int>& rows)
 {
-    std::string text;
-    const RecordFormat format(RecordFormat::Kind::Json);
+    std::vector<SharedRecord> records;
+    records.reserve(rows.size());
     for (const int row : rows)
-        format.append(text, m_model->recordAt(row)->kept.match());
-    QApplication::clipboard()->setText(qt(text));
+        records.push_back(m_model->recordAt(row));
+    copyInBackground([records = std::move(records)] {
+        std::string text;
+        const RecordFormat format(RecordFormat::Kind::Json);
+        for (const auto& record : records)
+            format.append(text, record->kept.match());
+        return text;
+    });
 }
 
 } // namespace tidemark::ui

@@ -1,22 +1,15 @@
 #include "ui/records/records_page.h"
 
-#include "core/settings/folders.h"
 #include "ui/common/banners.h"
-#include "ui/common/files.h"
 #include "ui/common/placeholder.h"
 #include "ui/common/widgets.h"
-#include "ui/edit/edit_dialog.h"
 #include "ui/records/query_bar.h"
 #include "ui/records/record_detail.h"
 #include "ui/records/record_view.h"
-#include "ui/records/write_forms.h"
+#include "ui/records/records_actions.h"
 #include "ui/session/session.h"
 
-#include <QApplication>
-#include <QClipboard>
-#include <QDateTime>
 #include <QMenu>
-#include <QPointer>
 #include <QProgressBar>
 
 namespace tidemark::ui {
@@ -24,14 +17,14 @@ namespace tidemark::ui {
 RecordsPage::RecordsPage(Session& session)
     : m_session(session), m_model(new RecordModel), m_view(new RecordView(m_model)),
       m_placeholder(new Placeholder(m_view)), m_banners(new Banners), m_status(label({}, Tone::Muted)),
-      m_progress(new QProgressBar)
+      m_progress(new QProgressBar), m_actions(new RecordsActions(session, *m_view, *m_banners, *this))
 {
     buildCommands();
     auto* more = button(tr("More"), "recordsMore", "menu");
     more->setMenu(new QMenu(more));
-    more->menu()->addActions({m_export, m_copyCommand, m_replay, m_edit, m_load, m_report});
+    more->menu()->addActions(m_actions->others());
     m_bar = new QueryBar(session, {button(m_read, "primary"), more});
-    m_detail = new RecordDetail({m_skip});
+    m_detail = new RecordDetail({m_actions->skip()});
     m_status->setObjectName("recordsStatus");
     m_status->setMinimumWidth(space(4));
     m_progress->setTextVisible(false);
@@ -50,7 +43,10 @@ RecordsPage::RecordsPage(Session& session)
     connect(&m_ticker, &QTimer::timeout, this, &RecordsPage::tick);
     connect(m_bar, &QueryBar::submitted, m_read, &QAction::trigger);
     connect(m_view, &RecordView::currentRecordChanged, this, &RecordsPage::showCurrent);
-    connect(m_view, &RecordView::followingChanged, this, &RecordsPage::showStatus);
+    connect(m_view, &RecordView::followingChanged, this, [this] {
+        m_paused &= !m_view->following();
+        showStatus();
+    });
     connect(m_detail, &RecordDetail::columnRequested, m_view, &RecordView::addField);
     showCurrent();
     showStatus();
@@ -65,44 +61,21 @@ void RecordsPage::buildCommands()
 {
     m_read = addCommand(this, "read", tr("Read"), QKeySequence(Qt::Key_F5), [this] { read(false); });
     m_stop = addCommand(this, "stopReading", tr("Stop"), Qt::CTRL | Qt::Key_Period, [this] { stop(); });
+    m_nextProblem = addCommand(this, "nextProblem", tr("Go to the next"), QKeySequence(Qt::Key_F8), [this] {
+        if (const int row = m_model->nextProblem(m_view->currentIndex().row()); row >= 0)
+            m_view->pick(row);
+    });
     m_pause = addCommand(this, "pause", tr("Pause"), Qt::CTRL | Qt::Key_P, [this] {
         m_paused = !m_paused && m_view->following();
         m_view->setFollowing(!m_paused);
         tick();
     });
-    m_export = addCommand(this, "exportRecords", tr("Export every match…"), Qt::CTRL | Qt::Key_E, [this] {
-        askWhereToSave(this, "records",
-                       {tr("JSON Lines (*.jsonl)"), tr("CSV (*.csv)"), tr("Values only (*.txt)")},
-                       [this](const QString& path) { exportTo(path); });
-    });
-    m_copyCommand = addCommand(this, "copyTail", tr("Copy as a command"), {}, [this] {
-        QApplication::clipboard()->setText(qt(commandFor(m_feed->query(), m_session.profile())));
-    });
-    m_replay = addCommand(this, "replay", tr("Replay every match…"), {},
-                          [this] { askToReplay(m_feed->query(), m_session.connection(), this); });
-    m_edit = addCommand(m_view, "editRecord", tr("Edit and produce…"), {},
-                        [this] { askToProduceEdited(m_view->current(), m_session.connection(), this); });
-    m_report = addCommand(m_view, "addToReport", tr("Add to the incident report"), {}, [this] {
-        auto& records = m_session.reportRecords();
-        const auto record = m_view->current();
-        if (std::ranges::none_of(records, [&](const auto& kept) { return kept.get() == &record->kept; }))
-            records.emplace_back(record, &record->kept);
-        m_banners->announce({Tone::Good, tr("The next report that you save on the Offsets page will hold %1.")
-                                             .arg(qt(counted(std::ssize(records), "record")))});
-    });
-    m_load = addCommand(this, "loadExport", tr("Load an export…"), {}, [this] {
-        askWhatToOpen(this, tr("An export in JSON Lines"), [this](const QString& path) {
-            askToLoadExport(path, m_feed ? qt(m_feed->query().span.topics.front().topic) : QString(),
-                            m_session.connection(), this);
-        });
-    });
-    m_skip =
-        addCommand(m_view, "skipThrough", tr("Skip through here…"), {}, [this] { skipThroughCurrent(); });
 }
 
 void RecordsPage::showSpan(const Span& span)
 {
     m_bar->setSpan(span);
+    m_actions->setConsumer(span);
     read(false);
 }
 
@@ -112,8 +85,11 @@ void RecordsPage::read(bool consented)
     if (!query)
         return m_banners->announce({Tone::Warning, sentence(split(query.error().message, '\n').front())});
     std::exchange(m_stopReading, {}).request_stop();
-    releaseInBackground(std::exchange(m_feed, std::make_shared<RecordFeed>(*query)));
+    auto former = std::exchange(m_feed, std::make_shared<RecordFeed>(*query));
+    m_actions->setFeed(m_feed);
+    releaseInBackground(std::move(former));
     m_ending.clear();
+    m_filledTable = false;
     m_paused = false;
     m_model->clear();
     m_banners->setNotices("announced", {});
@@ -136,6 +112,7 @@ void RecordsPage::finish(const RecordFeed::Ending& ending)
 {
     m_ticker.stop();
     m_paused = false;
+    m_filledTable = ending.filledTable;
     const auto& query = m_feed->query();
     const bool stopped = m_stopReading.stop_requested(),
                failed = !ending.result && !ending.filledTable && !stopped;
@@ -168,6 +145,7 @@ void RecordsPage::finish(const RecordFeed::Ending& ending)
     } else if (const int row = m_model->nextProblem(-1);
                row >= 0 && query.span.from.kind == Position::Kind::Stored && !m_view->current()) {
         m_view->pick(row);
+        m_view->setFocus();
     }
 }
 
@@ -189,9 +167,6 @@ void RecordsPage::showStatus()
     m_stop->setEnabled(m_reading.running());
     m_pause->setEnabled(live);
     m_pause->setText(!live || (m_view->following() && !m_paused) ? tr("Pause") : tr("Resume"));
-    m_export->setEnabled(m_feed != nullptr);
-    m_replay->setEnabled(m_feed != nullptr);
-    m_copyCommand->setEnabled(m_feed != nullptr);
     m_progress->setVisible(m_reading.running() && status.progress.total > 0);
     m_progress->setValue(status.progress.total > 0
                              ? static_cast<int>(100 * status.progress.covered / status.progress.total)
@@ -202,8 +177,7 @@ void RecordsPage::showStatus()
                       : m_view->following() ? tr("Following")
                                             : tr("Paused"),
                       tr("%1 shown").arg(numberText(m_model->rowCount()))};
-    if (const auto leftOut = status.leftOut + m_model->evicted();
-        leftOut > 0 && !m_ending.contains(tr("export")))
+    if (const auto leftOut = status.leftOut + m_model->evicted(); leftOut > 0 && !m_filledTable)
         parts << tr("%1 left out").arg(numberText(leftOut));
     if (status.waiting > 0 && !m_view->following())
         parts << tr("%1 waiting").arg(numberText(status.waiting));
@@ -226,8 +200,7 @@ void RecordsPage::showProblems()
                                ? tr("Several records")
                                : qt(counted(m_model->problemCount(), "record"));
         notices.push_back({Tone::Bad, tr("%1 in the table cannot be decoded.").arg(count),
-                           tr("Go to the next"),
-                           [this] { m_view->pick(m_model->nextProblem(m_view->currentIndex().row())); }});
+                           m_nextProblem->text(), [this] { m_nextProblem->trigger(); }});
     }
     m_banners->setNotices("read", std::move(notices));
 }
@@ -237,62 +210,6 @@ void RecordsPage::showCurrent()
     const auto record = m_view->current();
     m_detail->setVisible(record != nullptr);
     m_detail->showRecord(record, record ? m_model->problemOf(*record) : "");
-    constexpr std::int64_t largestEdited = 1 << 20;
-    m_edit->setEnabled(record && record->kept.record().size() <= largestEdited);
-    m_report->setEnabled(record != nullptr);
-    m_skip->setEnabled(record && m_feed->query().span.from.kind == Position::Kind::Stored);
-}
-
-void RecordsPage::skipThroughCurrent()
-{
-    const auto shown = m_view->current();
-    const auto& record = shown->kept.record();
-    const auto& span = m_feed->query().span;
-    const auto name = fmt::format(
-        "{}/skipped-{}-{}-{}-{}.jsonl", dataFolder(), record.topic, record.partition, record.offset,
-        QDateTime::currentDateTimeUtc().toString("yyyyMMdd'T'HHmmss").toStdString());
-    std::ignore = makePrivateFolder(dataFolder()); // if it fails, so does the save, with the reason
-    EditDialog::launch(
-        m_session,
-        {.action = ResetRequest{{Strategy::Kind::SkipThrough, fmt::to_string(record.offset), record.offset}},
-         .store = span.store,
-         .scopes{{span.group, {{std::string(record.topic), {record.partition}}}}},
-         .saveSkippedTo = name},
-        this);
-}
-
-void RecordsPage::exportTo(const QString& path)
-{
-    const auto report = [page = QPointer(this)](const QString& text) {
-        if (page && page->m_exporting.running())
-            page->m_banners->setNotices("export", {{Tone::Accent, text, tr("Cancel"), [page] {
-                                                        page->m_exporting.cancel();
-                                                        page->m_banners->setNotices("export", {});
-                                                    }}});
-    };
-    m_exporting.start(
-        [feed = m_feed, connection = m_session.connection(), path, report](const std::stop_token& stop) {
-            Millis reported{};
-            return feed->exportTo(
-                path.toStdString(), connection.until(stop), {.onProgress = [&](const ScanProgress& progress) {
-                    if (progress.elapsed - reported > 2s) {
-                        reported = progress.elapsed;
-                        runOnGuiThread(
-                            [report, text = tr("Exporting: %1").arg(qt(progress.text()))] { report(text); });
-                    }
-                }});
-        },
-        [this, path](const Result<ScanResult>& saved) {
-            m_banners->setNotices("export", {});
-            if (!saved)
-                return m_banners->announce({Tone::Bad, sentence(saved.error().message)});
-            m_banners->announce(
-                {saved->gap ? Tone::Warning : Tone::Good,
-                 tr("Saved %1 to %2. %3")
-                     .arg(qt(counted(saved->progress.matches, "record")), path, qt(saved->gap.value_or("")))
-                     .trimmed()});
-        });
-    report(tr("Exporting…"));
 }
 
 } // namespace tidemark::ui

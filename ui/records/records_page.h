@@ -16,6 +16,7 @@ class Placeholder;
 class QueryBar;
 class RecordDetail;
 class RecordModel;
+class RecordsActions;
 class RecordView;
 class Session;
 
@@ -27,7 +28,6 @@ public:
 
     /// Reads the span. From a group's stored offset, its records can then be skipped.
     void showSpan(const Span& span);
-    void exportTo(const QString& path);
 
 private:
     void buildCommands();
@@ -38,7 +38,6 @@ private:
     void showStatus();
     void showProblems();
     void showCurrent();
-    void skipThroughCurrent();
 
     Session& m_session;
     RecordModel* m_model;
@@ -47,18 +46,16 @@ private:
     Banners* m_banners;
     QLabel* m_status;
     QProgressBar* m_progress;
+    RecordsActions* m_actions;
     QueryBar* m_bar = nullptr;
     RecordDetail* m_detail = nullptr;
-    QAction *m_read = nullptr, *m_stop = nullptr, *m_pause = nullptr, *m_export = nullptr, *m_skip = nullptr,
-            *m_copyCommand = nullptr;
-    QAction *m_replay = nullptr, *m_edit = nullptr, *m_load = nullptr, *m_report = nullptr;
+    QAction *m_read = nullptr, *m_stop = nullptr, *m_pause = nullptr, *m_nextProblem = nullptr;
     std::shared_ptr<RecordFeed> m_feed;
     QString m_ending; ///< How the read ended, for the status line.
-    bool m_paused = false;
+    bool m_paused = false, m_filledTable = false;
     QTimer m_ticker;
     std::stop_source m_stopReading; ///< Apart from the job's own, which would drop the ending.
     Job m_reading;
-    Job m_exporting;
 };
 
 } // namespace tidemark::ui

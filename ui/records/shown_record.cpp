@@ -1,6 +1,6 @@
 #include "ui/records/shown_record.h"
 
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 
 namespace tidemark::ui {
 

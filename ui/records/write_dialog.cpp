@@ -15,7 +15,7 @@ WriteDialog::WriteDialog(const QString& title, const QString& verb, QWidget* par
       m_confirmation(lineEdit("writeConfirmation", tr("Type the topic's name to confirm"))),
       m_summary(paragraph()), m_banners(new Banners(0, false)),
       m_copy(button(tr("Copy as a command"), "copyWriteCommand")),
-      m_close(button(tr("Cancel"), "closeWrite")), m_write(button(verb, "writeRecords", "primary"))
+      m_close(button(tr("Cancel"), "closeWrite")), m_write(button('&' + verb, "writeRecords", "primary"))
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
@@ -51,7 +51,7 @@ void WriteDialog::launch(std::function<Result<Plan>()> planner, std::function<st
 void WriteDialog::fieldsChanged()
 {
     m_planning.cancel();
-    m_planned.reset();
+    releaseInBackground(std::move(m_planned));
     enableButtons();
     m_typingPause.start(300ms);
 }
@@ -76,7 +76,7 @@ void WriteDialog::preview()
     m_planning.start(*plan, [this](const Result<Planned>& planned) {
         if (!planned)
             return setText(m_summary, sentence(planned.error().message), Tone::Bad);
-        m_planned = *planned;
+        m_planned = std::make_shared<const Planned>(*planned);
         auto sentences = planned->sentences;
         const auto& policy = planned->destination.policy;
         if (policy.safety == Safety::ReadOnly)
@@ -107,7 +107,7 @@ void WriteDialog::write()
             m_banners->announce(written ? Notice{written->gap ? Tone::Warning : Tone::Good, qt(written->text)}
                                         : Notice{Tone::Bad, sentence(written.error().message)});
             // One more click must not write the same records again.
-            m_planned.reset();
+            releaseInBackground(std::move(m_planned));
             enableButtons();
             m_close->setFocus();
         });

@@ -35,6 +35,7 @@ public:
     using Plan = std::function<Result<Planned>(const std::stop_token&)>;
 
     WriteDialog(const QString& title, const QString& verb, QWidget* parent);
+    ~WriteDialog() override { releaseInBackground(std::move(m_planned)); }
 
     QFormLayout* fields() const { return m_fields; }
     /// `planner` reads the fields, on the GUI thread. `command` may be empty.
@@ -57,7 +58,7 @@ private:
     Banners* m_banners;
     QPushButton *m_copy, *m_close, *m_write;
     std::function<Result<Plan>()> m_planner;
-    std::optional<Planned> m_planned;
+    std::shared_ptr<const Planned> m_planned;
     QTimer m_typingPause;
     std::stop_source m_stopWriting;
     Job m_planning;

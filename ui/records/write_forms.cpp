@@ -4,7 +4,6 @@
 #include "core/replay/replay.h"
 #include "core/settings/profile_file.h"
 #include "core/text/escape.h"
-#include "core/text/numbers.h"
 #include "ui/common/widgets.h"
 #include "ui/records/write_dialog.h"
 
@@ -42,8 +41,9 @@ static WriteDialog::Plan planToProduce(const ProduceRequest& request, const Conn
     };
 }
 
-void askToReplay(const Query& query, const Connection& connection, QWidget* parent)
+void askToReplay(const std::shared_ptr<const RecordFeed>& feed, const Connection& connection, QWidget* parent)
 {
+    const auto query = feed->query();
     auto* dialog = new WriteDialog(QObject::tr("Replay these records"), QObject::tr("Replay"), parent);
     auto* cluster = comboBox("replayCluster", {QObject::tr("This cluster")});
     auto others = loadProfiles().value_or(std::vector<Profile>());
@@ -66,16 +66,21 @@ void askToReplay(const Query& query, const Connection& connection, QWidget* pare
         if (cluster->currentIndex() > 0)
             replay.toProfile = others[cluster->currentIndex() - 1];
         if (!rate->text().isEmpty())
-            replay.recordsPerSecond = TRY(parseCount(rate->text().toStdString(), "rate"));
+            replay.recordsPerSecond = TRY(parseRate(rate->text().toStdString()));
         return replay;
     };
     dialog->launch(
         [=]() -> Result<WriteDialog::Plan> {
             const auto replay = TRY(request());
             return [=](const std::stop_token& stop) -> Result<WriteDialog::Planned> {
-                const auto preview = TRY(previewReplay(replay, connection.until(stop)));
+                // "The last 100" must mean those in the table, and not the last 100 by now.
+                auto shown = replay;
+                shown.frozen = TRY(feed->frozen(connection.until(stop)));
+                const auto preview = TRY(previewReplay(shown, connection.until(stop)));
+                auto sentences = preview.sentences();
+                sentences.front() += fmt::format(" The offsets are {}.", rangesText(preview.plan.ranges));
                 return WriteDialog::Planned{
-                    preview.sentences(), preview.destination,
+                    sentences, preview.destination,
                     [preview](const std::stop_token& stop, const auto& consent,
                               const ScanListener& listener) -> Result<Note> {
                         const auto result =
@@ -88,6 +93,13 @@ void askToReplay(const Query& query, const Connection& connection, QWidget* pare
             };
         },
         [=] { return commandFor(*request(), connection.profile); });
+}
+
+/// toPlainText() would also change no-break spaces and line separators that nobody touched.
+static std::string editedText(const QPlainTextEdit& editor, std::string_view original)
+{
+    const auto* lineEnd = original.contains("\r\n") ? "\r\n" : "\n";
+    return editor.document()->toRawText().replace(QChar::ParagraphSeparator, lineEnd).toStdString();
 }
 
 void askToProduceEdited(const SharedRecord& shown, const Connection& connection, QWidget* parent)
@@ -111,12 +123,14 @@ void askToProduceEdited(const SharedRecord& shown, const Connection& connection,
     QObject::connect(value, &QPlainTextEdit::textChanged, dialog, &WriteDialog::fieldsChanged);
 
     dialog->launch(
-        [=, keyBefore = key->text(), valueBefore = value->toPlainText()]() -> Result<WriteDialog::Plan> {
-            const auto keyText = key->text().toStdString(), valueText = value->toPlainText().toStdString();
+        [=, keyBefore = key->text(),
+         valueBefore = value->document()->toRawText()]() -> Result<WriteDialog::Plan> {
+            const auto keyText = key->text().toStdString(),
+                       valueText = editedText(*value, shown->kept.record().value.value_or(""));
             auto record = shown->kept.record();
             record.timestamp.reset();
             record.key = key->text() == keyBefore ? record.key : keyText;
-            record.value = value->toPlainText() == valueBefore ? record.value : valueText;
+            record.value = value->document()->toRawText() == valueBefore ? record.value : valueText;
             ProduceRequest request{TRY(topicIn(topic))};
             record.partition =
                 key->text() == keyBefore && request.topic == record.topic ? record.partition : -1;

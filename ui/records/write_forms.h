@@ -1,15 +1,14 @@
 #pragma once
 
-#include "core/records/query.h"
-#include "core/settings/connection.h"
-#include "ui/records/shown_record.h"
+#include "ui/records/record_feed.h"
 
 class QWidget;
 
 namespace tidemark::ui {
 
 /// Each opens a WriteDialog over `parent`.
-void askToReplay(const Query& query, const Connection& connection, QWidget* parent);
+void askToReplay(const std::shared_ptr<const RecordFeed>& feed, const Connection& connection,
+                 QWidget* parent);
 void askToProduceEdited(const SharedRecord& record, const Connection& connection, QWidget* parent);
 void askToLoadExport(const QString& path, const QString& topic, const Connection& connection,
                      QWidget* parent);

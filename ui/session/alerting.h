@@ -30,7 +30,4 @@ private:
     std::map<std::string, std::weak_ptr<const Snapshot>> m_reviewed;
 };
 
-/// A drop-down form for the rules.
-QWidget* alertsButton(Alerting& alerting);
-
 } // namespace tidemark::ui

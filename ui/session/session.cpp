@@ -1,6 +1,6 @@
 #include "ui/session/session.h"
 
-#include "core/edit/settle.h"
+#include "core/edit/recent_edits.h"
 #include "core/settings/profile_file.h"
 #include "core/text/words.h"
 

@@ -1,15 +1,17 @@
 #include "ui/shell/main_window.h"
 
 #include "core/settings/profile_file.h"
+#include "core/settings/secrets.h"
+#include "ui/common/tab_order.h"
 #include "ui/common/widgets.h"
 #include "ui/connect/connection_page.h"
+#include "ui/connect/secrets_page.h"
 #include "ui/connect/start_page.h"
 #include "ui/session/session.h"
 #include "ui/shell/workspace.h"
 
-#include "core/settings/secrets.h"
-#include "ui/connect/secrets_page.h"
 #include <QActionGroup>
+#include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QStackedWidget>
@@ -40,7 +42,7 @@ void MainWindow::buildMenus()
             edit(m_workspace->session().profile());
     });
     addCommand(m_connectionMenu, "disconnect", tr("&All connections"), QKeySequence::Close,
-               [this] { showStart(); });
+               [this] { leaveWorkspace([this] { showStart(); }); });
     m_connectionMenu->addSeparator()->setObjectName("afterProfiles");
     addCommand(m_connectionMenu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); });
     connect(m_connectionMenu, &QMenu::aboutToShow, this, &MainWindow::fillConnectionMenu);
@@ -117,8 +119,10 @@ void MainWindow::withSecrets(const Profile& profile, const std::function<void(co
 
 void MainWindow::open(const Profile& profile)
 {
-    withSecrets(profile, [this](const Profile& known) {
-        missingSecrets(known).empty() ? showWorkspace(known) : askForSecrets(known);
+    leaveWorkspace([this, profile] {
+        withSecrets(profile, [this](const Profile& known) {
+            missingSecrets(known).empty() ? showWorkspace(known) : askForSecrets(known);
+        });
     });
 }
 
@@ -176,7 +180,43 @@ void MainWindow::goBack()
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     windowSettings().setValue("geometry", saveGeometry());
-    QMainWindow::closeEvent(event);
+    event->setAccepted(m_mayClose || unfinishedWork().isEmpty());
+    if (!event->isAccepted())
+        leaveWorkspace([this] {
+            m_mayClose = true;
+            close();
+        });
+}
+
+QStringList MainWindow::unfinishedWork() const
+{
+    return m_workspace ? m_workspace->unfinishedWork() : QStringList();
+}
+
+void MainWindow::leaveWorkspace(const std::function<void()>& next)
+{
+    const auto work = unfinishedWork();
+    if (work.isEmpty())
+        return next();
+    auto* dialog = new QDialog(this);
+    dialog->setWindowTitle(tr("Close this connection?"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* stay = button(tr("Keep it open"), "keepOpen", "primary");
+    auto* leave = button(tr("&Close anyway"), "closeAnyway");
+    dialog->setLayout(
+        column({heading(dialog->windowTitle(), 1.3), paragraph(work.join('\n')), row({stretch, leave, stay})},
+               2, 1.5));
+    dialog->setMinimumWidth(space(54));
+    connect(stay, &QPushButton::clicked, dialog, &QDialog::reject);
+    connect(leave, &QPushButton::clicked, dialog, &QDialog::accept);
+    connect(dialog, &QDialog::accepted, this, next, Qt::QueuedConnection);
+    dialog->open();
+    stay->setFocus();
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    return moveFocus(*this, next);
 }
 
 } // namespace tidemark::ui

@@ -2,8 +2,8 @@
 
 #include "core/model/wait.h"
 #include "core/settings/profile.h"
-
 #include "ui/common/job.h"
+
 #include <QMainWindow>
 #include <QPointer>
 
@@ -25,6 +25,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
     void buildMenus();
@@ -36,12 +37,16 @@ private:
     void showWorkspace(const Profile& profile);
     void warn(const QString& text);
     void goBack();
+    QStringList unfinishedWork() const;
+    /// Asks first if that would stop or lose something.
+    void leaveWorkspace(const std::function<void()>& next);
 
     Millis m_timeout;
     Job m_unlocking;
     QStackedWidget* m_stack;
     QMenu* m_connectionMenu = nullptr;
     QPointer<Workspace> m_workspace;
+    bool m_mayClose = false;
 };
 
 } // namespace tidemark::ui

@@ -1,9 +1,11 @@
 #include "ui/shell/workspace.h"
 
 #include "ui/common/widgets.h"
+#include "ui/jobs/job_panel.h"
 #include "ui/jobs/jobs_page.h"
 #include "ui/journal/journal_page.h"
 #include "ui/offsets/offsets_page.h"
+#include "ui/records/records_actions.h"
 #include "ui/records/records_page.h"
 #include "ui/session/session.h"
 #include "ui/shell/health_list.h"
@@ -58,6 +60,17 @@ Workspace::Workspace(const Connection& connection, QMenu* connectionMenu)
 Workspace::~Workspace()
 {
     delete m_pages; // before the session that they use
+}
+
+QStringList Workspace::unfinishedWork() const
+{
+    QStringList sentences;
+    for (const auto* panel : findChildren<JobPanel*>())
+        sentences << panel->unfinishedWork();
+    if (findChild<RecordsActions*>()->exporting())
+        sentences << tr("An export is being written.");
+    sentences.removeAll({});
+    return sentences;
 }
 
 void Workspace::addPage(QWidget* page, const char* name, const QString& title)

@@ -21,6 +21,8 @@ public:
     ~Workspace() override;
 
     Session& session() { return *m_session; }
+    /// A sentence for each thing that closing the connection would stop or lose.
+    QStringList unfinishedWork() const;
 
 signals:
     void editConnectionRequested();

@@ -36,7 +36,7 @@ public:
                 entry.insert(entry.end(), {name, std::string(*value)});
         };
         if (record.timestamp)
-            field("timestamp", fmt::to_string(record.timestamp->time_since_epoch().count()));
+            field("timestamp", fmt::to_string(millisOf(*record.timestamp)));
         field("key", record.key);
         field("value", record.value);
         if (std::string headers; !record.headers.empty()) {

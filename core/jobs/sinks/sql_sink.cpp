@@ -1,4 +1,4 @@
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 #include "core/jobs/sink.h"
 #include "core/stores/sql/sql_connection.h"
 #include "core/stores/sql/sql_store.h"
@@ -144,7 +144,7 @@ public:
         put("partition", fmt::to_string(record.partition), false, false);
         put("offset", fmt::to_string(record.offset), false, false);
         if (record.timestamp)
-            put("timestamp", fmt::to_string(record.timestamp->time_since_epoch().count()), false, false);
+            put("timestamp", fmt::to_string(millisOf(*record.timestamp)), false, false);
         if (record.key)
             putBytes("key", *record.key, false);
         if (record.value)

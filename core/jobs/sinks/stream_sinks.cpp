@@ -22,8 +22,9 @@ public:
     Result<> commit(std::span<Change> changes) override
     {
         if (!m_text.empty()) {
-            const auto written =
-                m_output(std::exchange(m_started, true) ? m_text : m_format.header() + m_text);
+            if (!std::exchange(m_started, true))
+                m_text.insert(0, m_format.header());
+            const auto written = m_output(m_text);
             if (!written && written.error().kind == Error::Kind::Cancelled)
                 return fail(Error::Kind::Failed, "The output was closed, so the last batch is not committed");
             TRY(written);

@@ -228,7 +228,9 @@ private:
         }
         // Rows come in any order, and putting each in its place saves sorting them.
         auto& rows = found->second;
-        auto& row = partition && *partition < std::ssize(rows) && isVacant(rows[*partition]) ? rows[*partition] : rows.emplace_back();
+        auto& row = partition && *partition < std::ssize(rows) && isVacant(rows[*partition])
+                        ? rows[*partition]
+                        : rows.emplace_back();
         row.partition = partition;
         row.stored = std::move(stored);
     }

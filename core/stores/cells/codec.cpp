@@ -43,12 +43,12 @@ std::string findEntries(const Layout& layout, std::string_view text, std::vector
     entries.clear();
     if (text.empty())
         return layout.isList() ? "" : "the value is empty";
+    if (text.size() > largestValue)
+        return fmt::format("the value is over {} MB", largestValue >> 20);
     if (!layout.value) {
         entries.push_back({{.offset = text}, text});
         return {};
     }
-    if (text.size() > largestValue)
-        return fmt::format("the value is over {} MB", largestValue >> 20);
     if (!layout.value->read(text, entries))
         return fmt::format("the value {} does not fit {}", inQuotes(text), printable(layout.value->text()));
     const auto place = [](const ValueEntry& entry) { return entry.names.offset.data(); };

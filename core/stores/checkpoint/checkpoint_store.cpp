@@ -1,6 +1,6 @@
 #include "core/stores/checkpoint/checkpoint_store.h"
 
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 #include "core/stores/cells/codec.h"
 #include "core/text/output.h"
 #include "core/text/words.h"
@@ -10,7 +10,12 @@
 namespace tidemark {
 namespace {
 
-constexpr std::int64_t largestLog = 16 << 20;
+constexpr std::int64_t largestLog = 16 << 20, mostSources = 1000;
+
+std::unexpected<Error> tooManySources()
+{
+    return fail(Error::Kind::Failed, "it has over {}", counted(mostSources, "source"));
+}
 
 /// The greatest number among a folder's names; the others are checksums and unfinished files.
 Result<std::optional<std::int64_t>> lastNumberIn(const std::string& folder)
@@ -28,6 +33,8 @@ Result<std::optional<std::int64_t>> lastNumberIn(const std::string& folder)
 Result<std::vector<std::string>> linesOf(const std::string& path, std::size_t skipped)
 {
     const auto text = TRY(loadText(path, largestLog));
+    if (std::ranges::count(text, '\n') > mostSources + 2)
+        return tooManySources();
     const auto lines = split(trimmed(text), '\n');
     // A source's own file starts with a zero byte.
     if (lines.empty() || (lines[0] != "v1" && lines[0] != std::string_view("\0v1", 3)))
@@ -51,8 +58,10 @@ Result<std::vector<std::string>> positionsIn(const std::string& folder)
                     "it has later batches and no commits, so where the query resumes is unknown");
     // The first batch has not finished, and would start again where each source began.
     std::vector<std::string> lines;
-    for (auto source = 0L, last = TRY(lastNumberIn(folder + "/sources")).value_or(-1);
-         source <= std::min(last, 1000L); ++source) {
+    const auto last = TRY(lastNumberIn(folder + "/sources")).value_or(-1);
+    if (last >= mostSources)
+        return tooManySources();
+    for (std::int64_t source = 0; source <= last; ++source) {
         const auto path = fmt::format("{}/sources/{}/0", folder, source);
         lines.push_back(QFile::exists(qt(path)) ? TRY(linesOf(path, 1)).front() : "-");
     }

@@ -8,6 +8,8 @@
 
 namespace tidemark {
 
+constexpr qsizetype largestReply = 256 << 20;
+
 bool RedisValue::isNil() const
 {
     return !m_reply || m_reply->type == REDIS_REPLY_NIL;
@@ -63,6 +65,7 @@ Result<RedisConnection> RedisConnection::open(const StoreSpec& spec, const Wait&
     connection.m_wait = wait;
     connection.m_socket = TRY(dial(spec.servers, {spec.jump, spec.tls, spec.caFile}, wait));
     connection.m_reader = {redisReaderCreate(), redisReaderFree};
+    connection.m_reader->maxelements = largestReply / 16;
     TRY(connection.logIn(spec));
     return connection;
 }
@@ -126,7 +129,7 @@ Result<RedisReply> RedisConnection::receiveAny()
 {
     flush();
     auto lastHeard = Clock::now();
-    while (true) {
+    for (qsizetype received = 0;;) {
         void* reply = nullptr;
         if (redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK)
             return fail(Error::Kind::Failed, "the server does not speak Redis's protocol");
@@ -135,6 +138,9 @@ Result<RedisReply> RedisConnection::receiveAny()
         const auto unsent = m_socket->bytesToWrite();
         if (m_socket->bytesAvailable() > 0 || m_socket->waitForReadyRead(50)) {
             const auto bytes = m_socket->readAll();
+            if (received += bytes.size(); received > largestReply)
+                return fail(Error::Kind::Failed, "{}a reply is over the limit of {} MB", m_name,
+                            largestReply >> 20);
             redisReaderFeed(m_reader.get(), bytes.data(), bytes.size());
             lastHeard = Clock::now();
         } else if (m_socket->state() != QAbstractSocket::ConnectedState) {

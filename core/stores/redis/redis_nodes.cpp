@@ -23,11 +23,6 @@ int redisSlotOf(std::string_view key)
     return static_cast<int>(crc % clusterSlots);
 }
 
-static std::string joinAddress(std::string_view host, std::string_view port)
-{
-    return host.contains(':') ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
-}
-
 Result<RedisNodes> RedisNodes::open(const StoreSpec& spec, const Wait& wait, bool standalone)
 {
     const auto seeds = split(spec.servers, ',');

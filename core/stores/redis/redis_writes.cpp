@@ -1,7 +1,7 @@
 #include "core/stores/redis/redis_nodes.h"
 #include "core/stores/redis/redis_store.h"
-
 #include "core/text/words.h"
+
 #include <deque>
 #include <ranges>
 

@@ -101,7 +101,7 @@ std::optional<SqlConnection::Failure> SqlConnection::use(const StoreSpec& spec, 
         return work(connection);
     });
     auto outcome = task.get_future();
-    std::thread(std::move(task)).detach();
+    std::thread worker(std::move(task));
     const auto finish = [&]() -> Result<> {
         while (outcome.wait_for(20ms) != std::future_status::ready) {
             if (wait.stopped())
@@ -112,6 +112,8 @@ std::optional<SqlConnection::Failure> SqlConnection::use(const StoreSpec& spec, 
         return outcome.get();
     };
     const auto result = finish();
+    // A driver's call cannot be interrupted, so one that has not returned is left behind.
+    outcome.valid() ? worker.detach() : worker.join();
     if (result)
         return std::nullopt;
     return Failure{within(spec.place(), result.error()).error(),

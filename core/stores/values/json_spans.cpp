@@ -1,6 +1,6 @@
 #include "core/stores/values/json_spans.h"
 
-#include "core/expr/expression.h"
+#include "core/expr/json_text.h"
 
 namespace tidemark {
 

@@ -171,12 +171,14 @@ Result<std::string> makeValue(const JsonShape& shape, const JsonSpan* model, Edi
                 editor.add(TRY(makeMember(shape, child, nullptr, edits)));
         }
     } else {
+        std::map<const JsonSpan*, const JsonShape*> shapes;
+        for (const auto& child : shape.children) {
+            if (!isListed(child))
+                shapes.try_emplace(counterpart(shape, child, *model), &child);
+        }
         for (const auto& child : *model) {
-            const auto known = std::ranges::find_if(shape.children, [&](const JsonShape& candidate) {
-                return !isListed(candidate) && counterpart(shape, candidate, *model) == &child;
-            });
-            if (known != shape.children.end())
-                editor.add(TRY(makeMember(shape, *known, &child, edits)));
+            if (const auto known = shapes.find(&child); known != shapes.end())
+                editor.add(TRY(makeMember(shape, *known->second, &child, edits)));
             else if (shape.repeats && isItemOf(shape, child))
                 modelItem = &child;
             else

@@ -54,7 +54,8 @@ std::vector<Commit> fromKafka(const Admin& admin)
         const auto* result = *rd_kafka_ListConsumerGroupOffsets_result_groups(admin.reply(), &one);
         const auto* list = rd_kafka_group_result_partitions(result);
         for (const auto& entry : std::span(list->elems, list->cnt))
-            commits.push_back({rd_kafka_group_result_name(result), entry.topic, entry.partition, entry.offset});
+            commits.push_back(
+                {rd_kafka_group_result_name(result), entry.topic, entry.partition, entry.offset});
         std::sort(commits.end() - list->cnt, commits.end());
     }
     return commits;
@@ -84,7 +85,8 @@ std::vector<Commit> fromRedis(const char* port)
             const std::string_view key(keys[index]->str, keys[index]->len);
             const auto first = key.find('_'), last = key.rfind('_');
             commits.push_back({key.substr(0, first), key.substr(first + 1, last - first - 1),
-                               std::stoi(keys[index]->str + last + 1), std::stoll(values->element[index]->str)});
+                               std::stoi(keys[index]->str + last + 1),
+                               std::stoll(values->element[index]->str)});
         }
     }
     std::ranges::sort(commits);
@@ -143,13 +145,16 @@ void lag(Words words)
     std::string text;
     for (const auto& [group, topic, partition, offset] : commits) {
         const auto end = ends[topic][partition];
-        text.append(line.data(),
-                    fmt::format_to(line.data(),
-                                   FMT_COMPILE(R"({{"store":"{}","group":"{}","topic":"{}","partition":{},"offset":{},)"
-                                               R"("start":{},"end":{},"lag":{},"state":"ok","lost":null,"error":null,{},)"
-R"("owner":null,"client_id":null,"host":null,"metadata":null,"stale":null}})"
-                                               "\n"),
-                                   store, group, topic, partition, offset, starts[topic][partition], end, end - offset, members));
+        text.append(
+            line.data(),
+            fmt::format_to(
+                line.data(),
+                FMT_COMPILE(R"({{"store":"{}","group":"{}","topic":"{}","partition":{},"offset":{},)"
+                            R"("start":{},"end":{},"lag":{},"state":"ok","lost":null,"error":null,{},)"
+                            R"("owner":null,"client_id":null,"host":null,"metadata":null,"stale":null}})"
+                            "\n"),
+                store, group, topic, partition, offset, starts[topic][partition], end, end - offset,
+                members));
         if (text.size() > 65'536)
             print(text);
     }

@@ -6,8 +6,8 @@
 rd_kafka_t* bare::connect(rd_kafka_type_t type, const char* brokers, Settings settings)
 {
     auto* conf = rd_kafka_conf_new();
-    const Settings common{{"bootstrap.servers", brokers},  {"enable.sparse.connections", "false"},
-                          {"reconnect.backoff.ms", "10"},  {"socket.nagle.disable", "true"},
+    const Settings common{{"bootstrap.servers", brokers},   {"enable.sparse.connections", "false"},
+                          {"reconnect.backoff.ms", "10"},   {"socket.nagle.disable", "true"},
                           {"enable.metrics.push", "false"}, {"log_level", "0"}};
     for (const auto& layer : {common, settings}) {
         for (const auto& [name, value] : layer)

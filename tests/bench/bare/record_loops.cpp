@@ -27,25 +27,18 @@ void readShare(Words words, int share, int readers, const auto& take)
     int open = 0;
     for (int partition = share; partition < metadata->topics[0].partition_cnt; partition += readers, ++open)
         rd_kafka_consume_start_queue(topic, partition, 0, queue);
-    std::vector<rd_kafka_message_t*> batch(getenv("B") ? atoi(getenv("B")) : 500);
     std::string text;
+    auto onMessage = [&](const rd_kafka_message_t& message) {
+        if (message.err)
+            --open;
+        else
+            take(message, std::string_view(static_cast<char*>(message.payload), message.len), text);
+    };
     while (open > 0) {
-        if (getenv("CB")) {
-            auto f = [&](rd_kafka_message_t* message) { if (message->err) --open; else take(*message, std::string_view(static_cast<char*>(message->payload), message->len), text); };
-            rd_kafka_consume_callback_queue(queue, 5, [](rd_kafka_message_t* m, void* p) { (*static_cast<decltype(f)*>(p))(m); }, &f);
-            print(text);
-            continue;
-        }
-        const auto count = rd_kafka_consume_batch_queue(queue, 5, batch.data(), batch.size());
-        for (auto* message : std::span(batch).first(count)) {
-            if (message->err)
-                --open;
-            else
-                take(*message, std::string_view(static_cast<char*>(message->payload), message->len), text);
-            rd_kafka_message_destroy(message);
-        }
-        if (text.size() > 65'536 || open == 0)
-            print(text);
+        rd_kafka_consume_callback_queue(
+            queue, 5, [](auto* message, void* call) { (*static_cast<decltype(onMessage)*>(call))(*message); },
+            &onMessage);
+        print(text);
     }
 }
 
@@ -55,7 +48,8 @@ void onEachReader(Words words, const auto& run)
     std::vector<std::jthread> threads;
     threads.reserve(readers);
     for (int share = 0; share < readers; ++share)
-        threads.emplace_back([&, share] { run([&](const auto& take) { readShare(words, share, readers, take); }); });
+        threads.emplace_back(
+            [&, share] { run([&](const auto& take) { readShare(words, share, readers, take); }); });
 }
 
 } // namespace
@@ -88,11 +82,12 @@ void job(Words words)
             if (body["cmd"].get_string().value() != "021003")
                 return;
             const auto data = body["data"];
-            fmt::format_to(std::back_inserter(text),
-                           R"({{"device_code":"{}","temperature1":{},"battery":{},"run_time":{},"time":{}}}{})",
-                           body["device_code"].get_string().value(), data["temperature1"].get_int64().value(),
-                           data["battery"].get_int64().value(), data["run_time"].get_int64().value(),
-                           body["time"].get_int64().value(), '\n');
+            fmt::format_to(
+                std::back_inserter(text),
+                R"({{"device_code":"{}","temperature1":{},"battery":{},"run_time":{},"time":{}}}{})",
+                body["device_code"].get_string().value(), data["temperature1"].get_int64().value(),
+                data["battery"].get_int64().value(), data["run_time"].get_int64().value(),
+                body["time"].get_int64().value(), '\n');
         });
     });
 }

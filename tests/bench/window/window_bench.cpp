@@ -45,7 +45,7 @@ static void report(const char* name, auto value)
     std::fflush(stdout);
 }
 
-static void exerciseOffsets(ui::MainWindow& window)
+static void exerciseOffsets(ui::MainWindow& window, bool idling)
 {
     auto* table = window.findChild<ui::OffsetsView*>();
     auto* filter = window.findChild<QLineEdit*>("offsetsFilter");
@@ -75,6 +75,8 @@ static void exerciseOffsets(ui::MainWindow& window)
     for (const auto* text : {"g", "group-01", ""})
         measure("pause filtering", [&] { filter->setText(text); });
 
+    if (!idling)
+        return;
     table->clearSelection();
     session.setInterval(5s);
     const auto idle = [&](Millis time) {
@@ -130,6 +132,8 @@ int main(int argc, char** argv)
     std::optional<std::string> topic, search;
     arguments.option("--topic", "TOPIC", topic, "Tail this topic, in place of the Offsets page");
     arguments.option("--search", "TEXT", search, "Search the topic instead");
+    bool noIdling = false;
+    arguments.flag("--no-idling", noIdling, "Leave out the minutes that measure an idle window");
     if (const auto status = arguments.parse(argc, argv))
         return *status;
     int programOnly = 1;
@@ -142,6 +146,6 @@ int main(int argc, char** argv)
     if (topic)
         exerciseRecords(window, *topic, search);
     else
-        exerciseOffsets(window);
+        exerciseOffsets(window, !noIdling);
     std::_Exit(0);
 }
