@@ -41,7 +41,11 @@ target_link_libraries(tidemark-history-bench PRIVATE tidemark_core tidemark_allo
 
 add_executable(tidemark-fuzz EXCLUDE_FROM_ALL fuzz/parsers_fuzz.cpp)
 target_link_libraries(tidemark-fuzz PRIVATE tidemark_core)
-if(TIDEMARK_SANITIZED STREQUAL "address")
+add_library(tidemark_clone OBJECT EXCLUDE_FROM_ALL sanitizers/clone.cpp)
+if(TIDEMARK_SANITIZED STREQUAL "thread")
+    target_link_libraries(tidemark-tests PRIVATE tidemark_clone)
+    target_link_libraries(tidemark-cli PRIVATE tidemark_clone)
+elseif(TIDEMARK_SANITIZED STREQUAL "address")
     target_compile_options(tidemark_core PRIVATE -fsanitize=fuzzer-no-link)
     target_link_options(tidemark-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -9,3 +9,4 @@ target_precompile_headers(tidemark_ui PRIVATE ${TIDEMARK_COMMON_HEADERS} <QAppli
 set(resource_folder "${PROJECT_SOURCE_DIR}/resources")
 file(GLOB resources CONFIGURE_DEPENDS "${resource_folder}/*/*")
 qt_add_resources(tidemark_ui resources PREFIX / BASE "${resource_folder}" FILES ${resources})
+qt_add_resources(tidemark_ui manual PREFIX / BASE "${PROJECT_SOURCE_DIR}" FILES "${PROJECT_SOURCE_DIR}/docs/keys.md")

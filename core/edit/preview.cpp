@@ -202,8 +202,7 @@ Result<Preview> previewEdit(const EditRequest& request, const Connection& connec
     plan.topicIds = TRY(topicIds.get());
     preview.members = TRY(members.get());
     if (const auto& path = request.saveSkippedTo; !path.empty())
-        plan.saved = fmt::format("Saved the {} that this skips to {}",
-                                 counted(TRY(saveSkippedRecords(plan, target, path)), "record"), path);
+        plan.saved = TRY(saveSkippedRecords(plan, target, path));
     if (target.wait.stopped())
         return cancelled();
     return preview;

@@ -91,8 +91,6 @@ std::string commandFor(const EditRequest& request, const Profile& profile)
         words.insert(words.end(), groups.begin(), groups.end());
         words.insert(words.end(), topics.begin(), topics.end());
         addActionWords(words, request);
-        if (!request.saveSkippedTo.empty())
-            words.insert(words.end(), {"--save-skipped", request.saveSkippedTo});
         lines.push_back(shellCommand(words));
     }
     return fmt::to_string(fmt::join(lines, "\n"));

@@ -55,6 +55,12 @@ struct EditRequest {
     std::vector<Scope> scopes;
     bool replaceUnreadable = false;
     std::string saveSkippedTo; ///< A file for the records that the edit skips, written with the preview.
+
+    bool skipsThrough() const
+    {
+        const auto* reset = std::get_if<ResetRequest>(&action);
+        return reset && reset->strategy.kind == Strategy::Kind::SkipThrough;
+    }
 };
 
 /// The dry run that previews the same edit. It holds no secrets.

@@ -1,16 +1,18 @@
 #include "core/edit/skipped_records.h"
 
 #include "core/records/scan.h"
+#include "core/settings/folders.h"
 #include "core/text/words.h"
 
+#include <QDateTime>
 #include <QFile>
 
 #include <ranges>
 
 namespace tidemark {
 
-Result<std::int64_t> saveSkippedRecords(const Plan& plan, const Connection& connection,
-                                        const std::string& path)
+Result<std::string> saveSkippedRecords(const Plan& plan, const Connection& connection,
+                                       const std::string& path)
 {
     // Several groups may skip parts of one partition; one range covers them all.
     std::map<TopicPartition, Range> skipped;
@@ -36,7 +38,16 @@ Result<std::int64_t> saveSkippedRecords(const Plan& plan, const Connection& conn
         QFile::remove(qt(path));
         return fail(Error::Kind::Refused, "Cannot save the skipped records: {}", *saved->gap);
     }
-    return saved->progress.matches;
+    return fmt::format("Saved the {} that this skips to {}", counted(saved->progress.matches, "record"),
+                       path);
+}
+
+Result<std::string> fileForSkippedRecords(const Plan& plan)
+{
+    TRY(makePrivateFolder(dataFolder()));
+    const auto& key = plan.rows.front().key();
+    return fmt::format("{}/skipped-{}-{}-{}.jsonl", dataFolder(), key.topic, key.partition,
+                       QDateTime::currentDateTimeUtc().toString("yyyyMMdd'T'HHmmss.zzz").toStdString());
 }
 
 } // namespace tidemark

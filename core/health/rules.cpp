@@ -11,10 +11,19 @@ constexpr Millis blindSpell = 3min;
 constexpr int commitsForARhythm = 3, risesForADrift = 10;
 constexpr double margin = 0.1;
 
-void addCommit(Trend& trend, const Trend::Mark& now)
+Millis stallLimit(const Trend& trend, const Patience& patience)
 {
-    if (trend.waitingSince) // it fades, so that one long stall does not hide the next
-        trend.longestWait = std::max(now.at - *trend.waitingSince, trend.longestWait * 19 / 20);
+    const auto rhythm = 3 * trend.longestWait;
+    return trend.commits >= commitsForARhythm ? std::max(rhythm, std::min(shortestStall, patience.stallAfter))
+                                              : std::max(rhythm, patience.stallAfter);
+}
+
+void addCommit(Trend& trend, const Trend::Mark& now, const Patience& patience)
+{
+    // It grows by steps and fades, so that one long stall does not hide the next.
+    if (trend.waitingSince)
+        trend.longestWait = std::max(std::min(now.at - *trend.waitingSince, 2 * stallLimit(trend, patience)),
+                                     trend.longestWait * 19 / 20);
     const bool rose =
         trend.lastCommit && now.end - now.offset > trend.lastCommit->end - trend.lastCommit->offset;
     trend.risingCommits = rose ? trend.risingCommits + 1 : 0;
@@ -24,13 +33,6 @@ void addCommit(Trend& trend, const Trend::Mark& now)
         trend.windowStart = trend.nextWindowStart.value_or(now);
         trend.nextWindowStart = now;
     }
-}
-
-Millis stallLimit(const Trend& trend, const Patience& patience)
-{
-    const auto rhythm = 3 * trend.longestWait;
-    return trend.commits >= commitsForARhythm ? std::max(rhythm, std::min(shortestStall, patience.stallAfter))
-                                              : std::max(rhythm, patience.stallAfter);
 }
 
 Status paceOf(const Trend& trend, const Sample& now, const Health& health)
@@ -48,7 +50,7 @@ Status paceOf(const Trend& trend, const Sample& now, const Health& health)
 
 } // namespace
 
-void Trend::add(const Sample& sample)
+void Trend::add(const Sample& sample, const Patience& patience)
 {
     const Mark now{sample.at, sample.offset, sample.start, sample.end};
     const bool moved = last && last->offset != now.offset, fell = last && now.offset < last->offset;
@@ -62,7 +64,7 @@ void Trend::add(const Sample& sample)
         caughtUpAt.reset();
         risingCommits = 0;
     } else if (moved) {
-        addCommit(*this, now);
+        addCommit(*this, now, patience);
     }
     // An offset that is the same after a blind spell has not moved during it either.
     const bool caughtUp = sample.lag() == 0 || sample.nothingToRead;

@@ -17,6 +17,11 @@ struct Sample {
     std::int64_t lag() const { return end - offset; }
 };
 
+struct Patience {
+    /// How long records may wait on a job whose rhythm is not known yet. It outlasts a one-minute batch.
+    Millis stallAfter = 90s;
+};
+
 /// All that the rules need of a history, in constant space.
 struct Trend {
     struct Mark {
@@ -33,12 +38,7 @@ struct Trend {
     int risingCommits = 0;
     bool hadMembers = false;
 
-    void add(const Sample& sample);
-};
-
-struct Patience {
-    /// How long records may wait on a job whose rhythm is not known yet. It outlasts a one-minute batch.
-    Millis stallAfter = 90s;
+    void add(const Sample& sample, const Patience& patience = {});
 };
 
 /// `trend` must already hold `sample`.

@@ -111,7 +111,7 @@ void TrendBook::assess(Reading& reading, Timestamp now, const AgeBook& ages, con
                     if (row.state == State::Ok) {
                         const Sample sample{now,      *row.stored.offset, *row.start,
                                             *row.end, hasMembers,         next && !next->hasRecord};
-                        trend.add(sample);
+                        trend.add(sample, patience);
                         health = judge(trend, sample, patience);
                     } else if (before.first != row.stored.offset) {
                         trend = {.last = Trend::Mark{.offset = *row.stored.offset}};

@@ -58,8 +58,8 @@ std::string summaryOf(std::span<const ComparedRow> rows)
         return rows.empty() ? "Neither has any offsets."
                             : fmt::format("They agree on {}.", counted(std::ssize(rows), "partition"));
     std::vector<std::string> parts;
-    for (const auto& [verdict, words] : {std::pair("ahead", "the second is {1} ahead in {0}"),
-                                         {"behind", "the second is {1} behind in {0}"},
+    for (const auto& [verdict, words] : {std::pair("ahead", "the second is ahead in {0}, by {1} in all"),
+                                         {"behind", "the second is behind in {0}, by {1} in all"},
                                          {"only-first", "only the first has {0}"},
                                          {"only-second", "only the second has {0}"},
                                          {"unreadable", "{0} cannot be read"}}) {
@@ -67,7 +67,7 @@ std::string summaryOf(std::span<const ComparedRow> rows)
             parts.push_back(fmt::format(fmt::runtime(words), grouped(count), grouped(sum)));
     }
     return fmt::format("They agree on {} of {}: {}.", grouped(tally["same"].first),
-                       counted(std::ssize(rows), "partition"), someOf(parts, 5));
+                       counted(std::ssize(rows), "partition"), fmt::join(parts, "; "));
 }
 
 Result<> writeComparison(std::span<const ComparedRow> rows, RowFormat format, const Output& output)

@@ -19,7 +19,7 @@ struct ComparedRow {
 
 /// By topic and partition. The groups, either of which may be null, must outlive the rows.
 Result<std::vector<ComparedRow>> compareGroups(const GroupRows* first, const GroupRows* second);
-/// "2 of 3 partitions differ: the second is 40 ahead in 1, and 2 behind in 1."
+/// "They agree on 2 of 3 partitions: the second is ahead in 1, by 40 in all."
 std::string summaryOf(std::span<const ComparedRow> rows);
 Result<> writeComparison(std::span<const ComparedRow> rows, RowFormat format, const Output& output);
 

@@ -4,6 +4,7 @@
 #include "core/kafka/writer.h"
 #include "core/text/escape.h"
 #include "core/text/numbers.h"
+#include "core/text/times.h"
 #include "core/text/words.h"
 
 #include <QCryptographicHash>
@@ -162,6 +163,12 @@ std::vector<std::string> ReplayPreview::sentences() const
                     counted(plan.offsets(), "offset"), topicsText(request.query.span), destination.topic,
                     destination.connection.profile.title()),
         destination.readers};
+    // The range reaches past the end's time, for records that came late.
+    if (filter.before)
+        lines.push_back(
+            fmt::format("Only records stamped {}before {} match.",
+                        filter.notBefore ? fmt::format("from {} and ", utcTime(*filter.notBefore)) : "",
+                        utcTime(*filter.before)));
     if (resumes)
         lines.push_back(fmt::format(
             "This resumes the unfinished replay {}, over the range that it froze. --restart begins anew.",

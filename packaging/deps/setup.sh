@@ -14,7 +14,7 @@ declare -A debian_packages=(
         libsecret-tools libgck-1-0 libgcr-base-3-1 krb5-user libsasl2-modules-gssapi-mit libkadm5srv-mit12 libverto-libev1"
     [lint]="clang-format-19 clang-tidy-19 shellcheck git python3-venv"
     [spark]="default-jdk-headless"
-    [sanitize]="clang-19 libclang-rt-19-dev"
+    [sanitize]="clang-19 libclang-rt-19-dev llvm-19"
     [package]="dpkg-dev qt6-base-dev-tools"
     [package_check]="debootstrap git xvfb imagemagick"
     [soak]="xvfb"

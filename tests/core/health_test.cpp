@@ -31,6 +31,12 @@ class HealthTest : public QObject {
     }
 
 private slots:
+    void anHourLongStallDoesNotHideTheNext()
+    {
+        const auto story = [](int t) { return std::pair(t < 3600 ? 7 : 8, 100 + t); };
+        QCOMPARE(statuses(story, 5000), "too-early@0 stalled@95 too-early@3600 stalled@4145");
+    }
+
     void judgesATableOfHistories()
     {
         const std::vector<std::tuple<const char*, Story, QString>> table{

@@ -83,7 +83,9 @@ class Demo:
         self.stopping, self.threads = threading.Event(), []
         sandbox.callback(self.stop)
         kafka.create_topics(TOPICS, config={"retention.ms": str(24 * 3600 * 1000)})
-        self.producer = Producer(kafka.config | {"partitioner": "murmur2_random"})
+        self.producer = Producer(
+            kafka.config | {"partitioner": "murmur2_random", "queue.buffering.max.messages": 0}
+        )
         began = time.time() - BACKLOG_TICKS * TICK
         for tick in range(BACKLOG_TICKS):
             self.produce(began + tick * TICK)

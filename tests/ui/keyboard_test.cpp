@@ -67,14 +67,29 @@ private slots:
         };
         press(Qt::Key_K, Qt::ControlModifier);
         apply("[14]");
-        press(Qt::Key_Escape);
+        press(Qt::Key_Return);
         window.activateWindow();
         QTRY_VERIFY(window.isActiveWindow() && !window.findChild<QDialog*>());
         press(Qt::Key_5, Qt::ControlModifier);
         QTRY_VERIFY(window.find<QAction>("undo")->isEnabled());
-        press(Qt::Key_Return);
         press(Qt::Key_Z, Qt::ControlModifier);
         apply("[10]");
+    }
+
+    void skippingFromAGroupsRowSavesItsWorstPartitionsRecords()
+    {
+        Window window;
+        window.openStores({m_redis.text()});
+        window.findChild<ui::Workspace*>()->session().setGuardTime(100ms);
+        QTRY_COMPARE(window.cells("offsetsTable", {0}), "billing | orders | 0");
+        press(Qt::Key_Down);
+        press(Qt::Key_K, Qt::ControlModifier);
+        QTRY_VERIFY(QApplication::focusWidget() && QApplication::focusWidget()->objectName() == "argument");
+        QTest::keyClicks(QApplication::focusWidget(), "13");
+        QTRY_VERIFY(window.find<QCheckBox>("jobStopped")->isVisible());
+        press(Qt::Key_O, Qt::AltModifier);
+        QTRY_VERIFY(window.banners().contains("Saved the 4 records"));
+        QCOMPARE(m_redis.get("billing", "orders", 1), "[14]");
     }
 
     void tabFollowsTheLayout()
@@ -83,8 +98,10 @@ private slots:
         window.openStores({m_redis.text()});
         QTRY_COMPARE(window.cells("offsetsTable", {0}), "billing | orders | 0");
         const auto stops = tabStops().join(' ');
-        QVERIFY2(stops.startsWith("offsetsFilter onlyProblems exportOffsetsButton more offsetsTable alerts"),
-                 qPrintable(stops));
+        QVERIFY2(
+            stops.startsWith(
+                "offsetsFilter onlyProblems exportOffsetsButton more offsetsTable refreshInterval alerts"),
+            qPrintable(stops));
         QVERIFY2(stops.endsWith("switcher offsetsButton topicsButton recordsButton jobsButton journalButton"),
                  qPrintable(stops));
 
@@ -100,7 +117,7 @@ private slots:
         Window window;
         window.openStores({m_redis.text()});
         QTRY_COMPARE(window.cells("offsetsTable", {0}), "billing | orders | 0");
-        for (const auto key : {Qt::Key_Return, Qt::Key_Down, Qt::Key_Down})
+        for (const auto key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Down})
             press(key);
         const auto* table = window.find<QTableView>("offsetsTable");
         for (int step = 0;

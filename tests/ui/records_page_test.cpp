@@ -64,15 +64,16 @@ private slots:
         QCOMPARE(window.find<QPlainTextEdit>("recordText")->toPlainText(), "<b>broken");
 
         window.click("skipThroughButton");
+        QTRY_VERIFY(window.text("effect").contains("saved to a file first"));
+        QCOMPARE(redis.get("billing", "orders", 1), "[10]");
+        window.click("jobStopped");
+        window.click("apply");
         QTRY_VERIFY2(window.banners().contains("Saved the 4 records that this skips to "),
                      qPrintable(window.banners() + window.text("placeholderDetail")));
         const auto saved = Run{.out = readFile(window.banners().section("skips to ", 1).section('\n', 0, 0))};
         QCOMPARE(saved.pick({"offset"}), "10 | 11 | 12 | 13");
         QCOMPARE(saved.rows().last()["value"].toString(), "<b>broken");
-        QCOMPARE(redis.get("billing", "orders", 1), "[10]");
-        window.click("jobStopped");
-        window.click("apply");
-        QTRY_COMPARE(redis.get("billing", "orders", 1), "[14]");
+        QCOMPARE(redis.get("billing", "orders", 1), "[14]");
     }
 
     void searchesAndAddsAFieldAsAColumn()

@@ -22,6 +22,11 @@ Placeholder::Placeholder(QWidget* content)
                                     1)));
 }
 
+void Placeholder::focusAction()
+{
+    m_button->setFocus();
+}
+
 void Placeholder::showContent()
 {
     m_title->clear();

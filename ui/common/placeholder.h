@@ -18,6 +18,7 @@ public:
     void showContent();
     void showMessage(const QString& title, const QString& detail, const QString& actionText = {},
                      std::function<void()> action = {});
+    void focusAction();
 
 private:
     QLabel* m_title;

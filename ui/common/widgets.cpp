@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QFontDatabase>
+#include <QKeyEvent>
 #include <QPlainTextEdit>
 #include <QRegularExpression>
 #include <QScrollArea>
@@ -93,9 +94,26 @@ QFrame* frame(const char* role, QLayout* layout)
     return frame;
 }
 
+namespace {
+
+/// No button is a dialog's default, since Enter in a field must not write. On the button itself it may.
+class Button final : public QPushButton {
+public:
+    using QPushButton::QPushButton;
+
+private:
+    void keyPressEvent(QKeyEvent* event) override
+    {
+        const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+        enter && !event->isAutoRepeat() ? click() : QPushButton::keyPressEvent(event);
+    }
+};
+
+} // namespace
+
 QPushButton* button(const QString& text, const char* objectName, const char* role)
 {
-    auto* button = new QPushButton(text);
+    auto* button = new Button(text);
     button->setObjectName(objectName);
     button->setAutoDefault(false);
     if (role)
@@ -201,6 +219,13 @@ QAction* addCommand(QWidget* owner, const char* objectName, const QString& text,
     QObject::connect(action, &QAction::triggered, owner, [run = std::move(run)] { run(); });
     owner->addAction(action);
     return action;
+}
+
+void addSeparator(QWidget* owner)
+{
+    auto* separator = new QAction(owner);
+    separator->setSeparator(true);
+    owner->addAction(separator);
 }
 
 static QBoxLayout* box(QBoxLayout::Direction direction, std::initializer_list<LayoutItem> items,

@@ -52,6 +52,9 @@ QSplitter* splitter(const char* name, Qt::Orientation orientation, QWidget* main
 QAction* addCommand(QWidget* owner, const char* objectName, const QString& text, const QKeySequence& keys,
                     std::function<void()> run);
 
+/// Parts the commands in `owner`'s menu.
+void addSeparator(QWidget* owner);
+
 /// A widget, a layout, or a stretch.
 struct LayoutItem {
     LayoutItem(QWidget* widget, int stretch = 0) : widget(widget), stretch(stretch) {}

@@ -18,7 +18,7 @@ StartPage::StartPage() : m_list(column({})), m_banners(new Banners(0))
 {
     auto* logo = label();
     logo->setPixmap(icon("tidemark").pixmap(QSize(space(7), space(7)), devicePixelRatioF()));
-    auto* create = button(tr("New connection"), "newConnection", "primary");
+    auto* create = button(tr("New connection"), "newConnection");
     connect(create, &QPushButton::clicked, this, [this] { emit editRequested(blankProfile()); });
     auto* importing = button(addCommand(this, "importProfiles", tr("Import…"), {}, [this] {
         askWhatToOpen(this, tr("Shared connections"), [this](const QString& path) { offerImport(path); });
@@ -33,8 +33,10 @@ StartPage::StartPage() : m_list(column({})), m_banners(new Banners(0))
                                row({create, importing, stretch}), stretch, stretch},
                               2.5, 2.5));
     setLayout(column({scrollable(row({stretch, {content, 100}, stretch}))}));
-    setFocusProxy(create);
     reload();
+    auto* first = findChild<QPushButton*>("openProfile");
+    setFocusProxy(first ? first : create);
+    restyle(focusProxy(), "role", "primary");
 }
 
 void StartPage::reload()

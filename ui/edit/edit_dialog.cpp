@@ -4,6 +4,7 @@
 #include "core/edit/guard.h"
 #include "core/edit/offsets_file.h"
 #include "core/edit/plan_file.h"
+#include "core/edit/skipped_records.h"
 #include "ui/common/banners.h"
 #include "ui/common/files.h"
 #include "ui/common/placeholder.h"
@@ -107,6 +108,8 @@ void EditDialog::setPhase(Phase phase, const QString& status)
     m_phase = phase;
     const bool editable = phase == Phase::Previewing || phase == Phase::Ready, done = phase == Phase::Done;
     const bool permitted = phase == Phase::Ready && m_preview && m_consent->permitted();
+    if (!editable) // whatever has the focus is about to be disabled
+        m_close->setFocus();
     m_form->setEnabled(editable);
     m_consent->setEnabled(editable);
     m_consent->setVisible(!done);
@@ -138,7 +141,8 @@ void EditDialog::showPreview(Result<Preview> preview)
     releaseInBackground(
         std::exchange(m_preview, preview ? std::make_shared<const Preview>(std::move(*preview)) : nullptr));
     m_banners->setNotices("plan", m_preview ? noticesOf(*m_preview) : std::vector<Notice>());
-    m_effect->setText(m_preview ? sentence(m_preview->plan.action + "; " + m_preview->plan.effect())
+    m_effect->setText(m_preview ? sentence(m_preview->plan.action + "; " + m_preview->plan.effect()) +
+                                      (savesSkipped() ? tr(" They are saved to a file first.") : QString())
                                 : QString());
     if (m_preview) {
         const auto activity = m_session.activityOf(m_preview->plan);
@@ -150,7 +154,11 @@ void EditDialog::showPreview(Result<Preview> preview)
     } else if (error.kind == Error::Kind::Moved &&
                std::holds_alternative<UndoRequest>(m_form->request()->action)) {
         m_placeholder->showMessage(tr("The offsets have moved"), sentence(error.message),
-                                   tr("Preview a rewind"), [this] { m_form->allowRewind(); });
+                                   tr("Preview a rewind"), [this] {
+                                       m_form->allowRewind();
+                                       m_close->setFocus();
+                                   });
+        m_placeholder->focusAction();
     } else if (error.kind == Error::Kind::Usage) {
         m_placeholder->showMessage(tr("No preview yet"), sentence(error.message));
     } else {
@@ -188,6 +196,7 @@ void EditDialog::waitThenApply()
 
 void EditDialog::apply(Millis observe)
 {
+    const bool waited = m_phase == Phase::Waiting;
     m_banners->setNotices("announced", {});
     setPhase(Phase::Applying, observe > 0s
                                   ? tr("Watching the offsets for %1 before writing…").arg(qt(spoken(observe)))
@@ -196,13 +205,36 @@ void EditDialog::apply(Millis observe)
     options.observe = observe;
     m_stopWriting = {};
     m_writing.start(
-        [preview = m_preview, options, stop = m_stopWriting.get_token()](const std::stop_token&) {
-            return applyPlan(preview->plan, preview->connection.until(stop), options);
+        [preview = m_preview, options, saves = savesSkipped(),
+         stop = m_stopWriting.get_token()](const std::stop_token&) {
+            const auto connection = preview->connection.until(stop);
+            auto plan = preview->plan;
+            const auto write = [&]() -> Result<Applied> {
+                if (saves)
+                    plan.saved = TRY(saveSkippedRecords(plan, connection, TRY(fileForSkippedRecords(plan))));
+                return applyPlan(plan, connection, options);
+            };
+            auto applied = write();
+            return std::pair(std::move(applied), plan.saved);
         },
-        [this](const Result<Applied>& applied) { showOutcome(applied); });
+        [this, waited](const std::pair<Result<Applied>, std::string>& outcome) {
+            const auto& [applied, saved] = outcome;
+            if (!waited || applied || applied.error().kind != Error::Kind::Moved)
+                return showOutcome(applied, saved);
+            m_banners->announce(
+                {Tone::Warning, tr("The job has stopped, further on than the preview showed. Nothing was "
+                                   "written: check these new numbers, and apply.")});
+            preview();
+        });
 }
 
-void EditDialog::showOutcome(const Result<Applied>& applied)
+bool EditDialog::savesSkipped() const
+{
+    const auto request = m_form->request();
+    return request && request->skipsThrough() && m_preview && !m_preview->plan.rows.empty();
+}
+
+void EditDialog::showOutcome(const Result<Applied>& applied, const std::string& saved)
 {
     if (!applied) {
         const bool moved = applied.error().kind == Error::Kind::Moved;
@@ -216,12 +248,11 @@ void EditDialog::showOutcome(const Result<Applied>& applied)
     const bool here = m_preview->connection.cluster == m_session.connection().cluster;
     m_journalId = applied->status != EditStatus::Failed && here ? applied->journalId : 0;
     auto notices = noticesOf(*applied);
-    if (!m_preview->plan.saved.empty())
-        notices.push_back({Tone::Accent, qt(m_preview->plan.saved)});
+    if (!saved.empty())
+        notices.push_back({Tone::Good, qt(saved)});
     m_banners->setNotices("plan", std::move(notices));
     showRows(std::make_shared<const Applied>(*applied));
     setPhase(Phase::Done);
-    m_close->setFocus();
     m_session.refresh();
 }
 

@@ -40,7 +40,8 @@ private:
     void showRows(std::shared_ptr<const Applied> applied);
     void waitThenApply();
     void apply(Millis observe);
-    void showOutcome(const Result<Applied>& applied);
+    void showOutcome(const Result<Applied>& applied, const std::string& saved = {});
+    bool savesSkipped() const;
     void saveAs(const QString& path, bool csv);
 
     Session& m_session;

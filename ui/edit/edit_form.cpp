@@ -17,9 +17,7 @@ EditForm::EditForm(EditRequest initial, const Profile& profile)
     : m_request(std::move(initial)), m_profiles{profile}
 {
     m_request.replaceUnreadable = true; // the preview shows each such value before it is replaced
-    // Each preview saves the skipped records again, so that edit has no choices to try out.
-    if (const auto* reset = std::get_if<ResetRequest>(&m_request.action);
-        reset && m_request.saveSkippedTo.empty())
+    if (const auto* reset = std::get_if<ResetRequest>(&m_request.action))
         buildReset(*reset);
     else if (std::holds_alternative<CopyRequest>(m_request.action))
         buildCopy();

@@ -12,7 +12,7 @@ QString titleOf(const EditRequest& request)
     const std::array titles{QObject::tr("Reset offsets"), QObject::tr("Copy offsets"),
                             QObject::tr("Delete offsets"), QObject::tr("Undo an edit"),
                             QObject::tr("Apply a saved plan")};
-    return !request.saveSkippedTo.empty() ? QObject::tr("Skip records") : titles.at(request.action.index());
+    return request.skipsThrough() ? QObject::tr("Skip records") : titles.at(request.action.index());
 }
 
 QString scopeOf(const EditRequest& request, const Profile& profile)
@@ -33,6 +33,8 @@ QString scopeOf(const EditRequest& request, const Profile& profile)
     }
     QStringList parts{qt(someOf(scopes)), scopes.empty() ? QString() : qt(request.store.place()),
                       qt(profile.title())};
+    if (const auto* undo = std::get_if<UndoRequest>(&request.action); undo && undo->id)
+        parts.prepend(QObject::tr("Edit %1").arg(*undo->id));
     parts.removeAll({});
     return parts.join("  ·  ");
 }
@@ -55,8 +57,6 @@ std::vector<Notice> noticesOf(const Preview& preview)
         notices.push_back({Tone::Bad, sentence(preview.policy.permit({}, {}).error().message)});
     if (!preview.members.empty())
         notices.push_back({Tone::Bad, sentence(preview.members)});
-    if (!preview.plan.saved.empty())
-        notices.push_back({Tone::Good, qt(preview.plan.saved)});
     constexpr std::size_t mostWarnings = 4;
     if (!preview.plan.warnings.empty()) {
         const auto& warnings = preview.plan.warnings;

@@ -184,10 +184,11 @@ QString JobPanel::unfinishedWork() const
 {
     const auto name = QFileInfo(m_path).completeBaseName();
     if (m_run && m_run->running())
-        return tr("The job %1 is running.").arg(name);
+        return tr("The job %1 will stop. Its next run goes on from its last commit.").arg(name);
     const auto* text = m_editor->document();
-    return text->isModified() && text->isUndoAvailable() ? tr("The job %1 is not saved.").arg(name)
-                                                         : QString();
+    return text->isModified() && text->isUndoAvailable()
+               ? tr("Your changes to the job %1 will be lost.").arg(name)
+               : QString();
 }
 
 TableCell JobPanel::status() const

@@ -25,9 +25,9 @@ JournalPage::JournalPage(Session& session)
                                                  {tr("Who"), 19},
                                                  {tr("Reason"), 0}})),
       m_placeholder(new Placeholder(m_entries)),
-      m_rows(new OutlineView("journalRows", {{tr("Partition"), 38},
-                                             {tr("Before"), 14, true},
-                                             {tr("After"), 14, true},
+      m_rows(new OutlineView("journalRows", {{tr("Partition"), 29},
+                                             {tr("Before"), 13, true},
+                                             {tr("After"), 13, true},
                                              {tr("Outcome"), 14},
                                              {tr("Note"), 0}})),
       m_facts(new FactList), m_detail(new QWidget),
@@ -39,18 +39,19 @@ JournalPage::JournalPage(Session& session)
     auto* toolbar = frame("toolbar", row({{m_filter, 4}, stretch, button(m_undo)}, 1.2));
     setLayout(
         column({toolbar, {splitter("journal", Qt::Vertical, m_placeholder, m_detail, space(28)), 1}}, 0, 0));
-    setFocusProxy(m_filter);
+    setFocusProxy(m_entries);
     m_placeholder->showMessage(tr("Reading the journal…"), {});
 
     connect(&session, &Session::factsChanged, this, &JournalPage::load);
     connect(m_filter, &QLineEdit::textChanged, this, &JournalPage::showEntries);
-    connect(m_filter, &QLineEdit::returnPressed, m_entries, &TableView::enter);
+    m_entries->followFrom(m_filter);
     connect(m_entries, &OutlineView::selectionUpdated, this, &JournalPage::showSelected);
     showSelected();
 }
 
 void JournalPage::showEvent(QShowEvent*)
 {
+    m_entries->clearSelection(); // Ctrl+Z must not find an old choice where the newest edit is expected
     load();
 }
 
@@ -77,7 +78,7 @@ void JournalPage::load()
             m_loaded = *entries;
             m_rowsOf = 0;
             showEntries();
-            if (newer && !m_entries->hasFocus())
+            if (!m_loaded.empty() && (!selected() || (newer && !m_entries->hasFocus())))
                 m_entries->selectNode(m_loaded.front().id);
             settle();
         });

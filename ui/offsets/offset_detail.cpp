@@ -52,7 +52,7 @@ static Facts factsOf(const RowPath& path, const Verdict& verdict)
     Facts facts;
     if (verdict.total.lag() > 0) {
         const auto about = [](std::optional<Millis> time, const QString& otherwise) {
-            return time ? QObject::tr("in about %1").arg(qt(spoken(*time))) : otherwise;
+            return time ? QObject::tr("in about %1").arg(qt(spoken(std::max<Millis>(*time, 1s)))) : otherwise;
         };
         facts = {
             {QObject::tr("Oldest unread"),

@@ -19,12 +19,18 @@ OffsetsActions::OffsetsActions(Session& session, OffsetsView& view, QWidget& pag
     : QObject(&page), m_session(session), m_view(view), m_page(page)
 {
     using Kind = Strategy::Kind;
+    addSeparator(&view);
     m_records = addCommand(&view, "viewRecords", tr("View the next records"), Qt::CTRL | Qt::Key_Return,
                            [this] { showRecords(); });
+    addSeparator(&view);
     m_reset = addCommand(&view, "reset", tr("Reset…"), Qt::CTRL | Qt::Key_R,
                          [this] { launch(ResetRequest{{Kind::Earliest}}); });
-    m_skip = addCommand(&view, "skip", tr("Skip…"), Qt::CTRL | Qt::Key_K,
-                        [this] { launch(ResetRequest{{Kind::SkipThrough}}); });
+    m_skip = addCommand(&view, "skip", tr("Skip…"), Qt::CTRL | Qt::Key_K, [this] {
+        // A group's row stands for the partition that its status is about.
+        if (m_view.selectNode(
+                OffsetsOutline::idOf(verdictOf(m_view.offsets()->pathOf(*m_view.currentNode())).worst)))
+            launch(ResetRequest{{Kind::SkipThrough}});
+    });
     m_type = addCommand(&view, "typeOffset", tr("Type an offset"), QKeySequence(Qt::Key_F2),
                         [this] { typeOffset(); });
     m_fill = addCommand(&view, "fill", tr("Fill in partitions with nothing stored…"), {},
@@ -33,14 +39,15 @@ OffsetsActions::OffsetsActions(Session& session, OffsetsView& view, QWidget& pag
                         [this] { launch(CopyRequest()); });
     m_delete =
         addCommand(&view, "deleteOffsets", tr("Delete offsets…"), {}, [this] { launch(DeleteRequest()); });
-    m_mirror =
-        addCommand(&view, "mirror", tr("Mark as a checkpoint's mirror"), {}, [this] { toggleMirror(); });
-    m_mirror->setCheckable(true);
     auto* saved = addCommand(&page, "openPlan", tr("Open a saved plan…"), QKeySequence::Open, [this] {
         askWhatToOpen(&m_page, tr("Saved plan"), [this](const QString& path) {
             EditDialog::launch(m_session, {SavedPlanRequest{path.toStdString()}}, &m_page);
         });
     });
+    addSeparator(&view);
+    m_mirror =
+        addCommand(&view, "mirror", tr("Mark as a checkpoint's mirror"), {}, [this] { toggleMirror(); });
+    m_mirror->setCheckable(true);
     m_compare = addCommand(&view, "compare", tr("Compare with another store or group…"), {}, [this] {
         const auto& path = m_view.offsets()->pathOf(*m_view.currentNode());
         (new CompareDialog(m_session, path.snapshot->store, path.group->name, &m_page))->open();
@@ -69,8 +76,9 @@ void OffsetsActions::enableForSelection()
     for (auto* action : {m_copy, m_forSpark})
         action->setEnabled(!ranges.isEmpty());
     m_compare->setEnabled(single);
-    for (auto* action : {m_skip, m_type})
-        action->setEnabled(single && writable && path.row && path.row->partition);
+    m_type->setEnabled(single && writable && path.row && path.row->partition);
+    const auto* worst = single && writable ? verdictOf(path).worst.row : nullptr;
+    m_skip->setEnabled(worst && worst->partition);
     m_records->setEnabled(single && !path.group->topics.empty());
     m_mirror->setEnabled(single && !path.group->name.empty());
     m_mirror->setChecked(single && m_session.profile().mirrors.contains(path.group->name));

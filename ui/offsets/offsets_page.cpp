@@ -1,10 +1,12 @@
 #include "ui/offsets/offsets_page.h"
 
+#include "core/discovery/discovery.h"
 #include "core/health/incident_report.h"
 #include "ui/common/banners.h"
 #include "ui/common/files.h"
 #include "ui/common/placeholder.h"
 #include "ui/common/widgets.h"
+#include "ui/edit/edit_dialog.h"
 #include "ui/offsets/offset_detail.h"
 #include "ui/offsets/offsets_actions.h"
 #include "ui/offsets/offsets_view.h"
@@ -13,8 +15,6 @@
 #include "ui/session/refresh_control.h"
 #include "ui/session/session.h"
 
-#include "core/discovery/discovery.h"
-#include "ui/edit/edit_dialog.h"
 #include <QCheckBox>
 #include <QMenu>
 
@@ -30,11 +30,11 @@ OffsetsPage::OffsetsPage(Session& session)
     m_summary->setObjectName("offsetsSummary");
     m_summary->setMinimumWidth(space(4));
     auto* footer =
-        row({{m_summary, 1}, alertsButton(*new Alerting(session, this)), new RefreshControl(session)}, 0.5);
+        row({{m_summary, 1}, new RefreshControl(session), alertsButton(*new Alerting(session, this))}, 0.5);
     footer->setContentsMargins(space(1.6), space(0.4), space(1), space(0.4));
     setLayout(column({buildToolbar(),
                       m_banners,
-                      {splitter("offsets", Qt::Vertical, m_placeholder, m_detail, space(28)), 1},
+                      {splitter("offsets", Qt::Vertical, m_placeholder, m_detail, space(33)), 1},
                       frame("footer", footer)},
                      0, 0));
     setFocusProxy(m_filter);
@@ -48,7 +48,7 @@ OffsetsPage::OffsetsPage(Session& session)
     connect(m_actions, &OffsetsActions::recordsRequested, this, &OffsetsPage::recordsRequested);
     connect(m_actions, &OffsetsActions::noticed, m_banners, &Banners::announce);
     connect(m_filter, &QLineEdit::textChanged, this, &OffsetsPage::rebuild);
-    connect(m_filter, &QLineEdit::returnPressed, m_view, &TableView::enter);
+    m_view->followFrom(m_filter);
     connect(m_store, &QComboBox::currentIndexChanged, this, &OffsetsPage::rebuild);
     connect(m_onlyProblems, &QCheckBox::toggled, this, &OffsetsPage::rebuild);
     connect(m_view, &OutlineView::sortRequested, this, &OffsetsPage::rebuild);

@@ -49,7 +49,7 @@ static void paintWash(QPainter* painter, const QRectF& rect, QColor color, doubl
 
 static void paintSparkline(QPainter* painter, const QRectF& area, const TableCell& cell)
 {
-    float top = 1;
+    float top = 20; // a lag that wobbles around zero stays flat
     for (const float value : cell.sparkline)
         top = std::fmax(top, value);
     QPainterPath line;
@@ -75,8 +75,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (option.state & QStyle::State_Selected)
         painter->fillRect(option.rect, themeColor(option.widget->hasFocus() ? "selection" : "hover"));
     painter->setRenderHint(QPainter::Antialiasing);
-    // The cell that "Copy cell" would take.
-    if (option.state & QStyle::State_HasFocus && index.column() > 0)
+    // The cell that "Copy cell" would take, and where the focus is when nothing is selected.
+    if (option.state & QStyle::State_HasFocus &&
+        (index.column() > 0 || !(option.state & QStyle::State_Selected)))
         paintWash(painter, QRectF(option.rect).adjusted(1, 1, -1, -1), colorOf(Tone::Accent), 4);
     if (const auto open = index.data(OpenRole); open.isValid())
         paintChevron(painter, chevronRect(option.rect, index.data(DepthRole).toInt()), open.toBool());

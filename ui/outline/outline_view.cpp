@@ -37,11 +37,15 @@ void OutlineView::enableSorting(SortOrder initial)
 
     auto* menu = new QMenu(tr("Sort by"), this);
     for (int column = 0; column < m_model->columnCount(); ++column) {
-        addCommand(menu, "sortBy", m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString(),
-                   {}, [=, this] {
-                       const bool turn = sortOrder().column == column && sortOrder().descending;
-                       header->setSortIndicator(column, turn ? Qt::AscendingOrder : Qt::DescendingOrder);
-                   });
+        auto* sort = addCommand(
+            menu, "sortBy", m_model->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString(), {},
+            [=, this] {
+                const bool turn = sortOrder().column == column && sortOrder().descending;
+                header->setSortIndicator(column, turn ? Qt::AscendingOrder : Qt::DescendingOrder);
+            });
+        sort->setCheckable(true);
+        connect(menu, &QMenu::aboutToShow, sort,
+                [=, this] { sort->setChecked(sortOrder().column == column); });
     }
     addAction(menu->menuAction());
 }

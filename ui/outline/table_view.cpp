@@ -114,12 +114,16 @@ std::vector<int> TableView::selectedRowNumbers() const
     return rows;
 }
 
-void TableView::enter()
+void TableView::followFrom(QLineEdit* filter)
 {
-    setFocus();
-    if (!selectionModel()->hasSelection())
-        selectionModel()->setCurrentIndex(model()->index(0, 0),
-                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    auto* enter = addCommand(filter, "enterTable", {}, QKeySequence(Qt::Key_Down), [this] {
+        setFocus();
+        if (!selectionModel()->hasSelection())
+            selectionModel()->setCurrentIndex(model()->index(0, 0), QItemSelectionModel::ClearAndSelect |
+                                                                        QItemSelectionModel::Rows);
+    });
+    enter->setShortcutContext(Qt::WidgetShortcut);
+    connect(filter, &QLineEdit::returnPressed, enter, &QAction::trigger);
 }
 
 void TableView::copyInBackground(std::function<std::string()> format)

@@ -5,6 +5,8 @@
 
 #include <QTableView>
 
+class QLineEdit;
+
 namespace tidemark::ui {
 
 /// The look and habits that all tables share: whole rows, saved column widths, copying, and a menu
@@ -17,8 +19,8 @@ public:
 
     /// In order. QItemSelectionModel::selectedRows() takes seconds for 100,000.
     std::vector<int> selectedRowNumbers() const;
-    /// Takes the focus, and selects the first row unless another is selected.
-    void enter();
+    /// Enter or Down in `filter` comes here, and selects the first row unless another is selected.
+    void followFrom(QLineEdit* filter);
 
 protected:
     void setColumns(const std::vector<TableColumn>& columns);

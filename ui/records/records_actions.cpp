@@ -1,6 +1,5 @@
 #include "ui/records/records_actions.h"
 
-#include "core/settings/folders.h"
 #include "ui/common/banners.h"
 #include "ui/common/files.h"
 #include "ui/common/widgets.h"
@@ -11,7 +10,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QDateTime>
 #include <QPointer>
 
 namespace tidemark::ui {
@@ -78,16 +76,11 @@ void RecordsActions::skipThroughCurrent()
 {
     const auto shown = m_view.current();
     const auto& record = shown->kept.record();
-    const auto name = fmt::format(
-        "{}/skipped-{}-{}-{}-{}.jsonl", dataFolder(), record.topic, record.partition, record.offset,
-        QDateTime::currentDateTimeUtc().toString("yyyyMMdd'T'HHmmss").toStdString());
-    std::ignore = makePrivateFolder(dataFolder()); // if it fails, so does the save, with the reason
     EditDialog::launch(
         m_session,
         {.action = ResetRequest{{Strategy::Kind::SkipThrough, fmt::to_string(record.offset), record.offset}},
          .store = m_consumer.store,
-         .scopes{{m_consumer.group, {{std::string(record.topic), {record.partition}}}}},
-         .saveSkippedTo = name},
+         .scopes{{m_consumer.group, {{std::string(record.topic), {record.partition}}}}}},
         &m_page);
 }
 

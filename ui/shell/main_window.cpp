@@ -8,6 +8,7 @@
 #include "ui/connect/secrets_page.h"
 #include "ui/connect/start_page.h"
 #include "ui/session/session.h"
+#include "ui/shell/keys_dialog.h"
 #include "ui/shell/workspace.h"
 
 #include <QActionGroup>
@@ -62,7 +63,9 @@ void MainWindow::buildMenus()
         action->setChecked(theme == savedTheme());
     }
 
-    addCommand(menuBar()->addMenu(tr("&Help")), "about", tr("&About Tidemark"), {}, [this] {
+    auto* help = menuBar()->addMenu(tr("&Help"));
+    addCommand(help, "keys", tr("&Keys"), QKeySequence::HelpContents, [this] { showKeys(this); });
+    addCommand(help, "about", tr("&About Tidemark"), {}, [this] {
         auto* about = new QMessageBox(QMessageBox::NoIcon, tr("About Tidemark"),
                                       tr("Tidemark %1, on Qt %2").arg(TIDEMARK_VERSION, qVersion()),
                                       QMessageBox::Close, this);

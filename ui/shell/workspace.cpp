@@ -68,7 +68,7 @@ QStringList Workspace::unfinishedWork() const
     for (const auto* panel : findChildren<JobPanel*>())
         sentences << panel->unfinishedWork();
     if (findChild<RecordsActions*>()->exporting())
-        sentences << tr("An export is being written.");
+        sentences << tr("The export will stop, and leave no file.");
     sentences.removeAll({});
     return sentences;
 }

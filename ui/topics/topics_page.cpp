@@ -27,7 +27,7 @@ TopicsPage::TopicsPage(Session& session)
       m_readersPlaceholder(new Placeholder(m_readers))
 {
     m_filter->setMaximumWidth(space(40));
-    connect(m_filter, &QLineEdit::returnPressed, m_view, &TableView::enter);
+    m_view->followFrom(m_filter);
     m_view->addTreeCommands();
     m_view->enableSorting({TopicsOutline::NameColumn});
     auto* refresh = addCommand(this, "refreshTopics", tr("Refresh now"), QKeySequence(Qt::Key_F5),
