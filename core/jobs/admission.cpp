@@ -68,12 +68,12 @@ Result<> guardGroup(const JobSpec& job, const Plan& plan, Journal& journal, cons
     return verdict || joinsRunners() ? Result<>() : verdict;
 }
 
-Result<JobBounds> boundsOf(const JobSpec& job, const Connection& connection)
+Result<JobBounds> boundsOf(const JobSpec& job, const Connection& connection, ClusterView& view)
 {
     JobBounds bounds;
     const auto offsetsAt = [&](const Position& position,
                                std::map<TopicPartition, Offset>& offsets) -> Result<> {
-        const auto plan = TRY(planRead({.topics = job.topics, .from = position}, connection));
+        const auto plan = TRY(planRead({.topics = job.topics, .from = position}, connection, view));
         if (!plan.unreachable.empty())
             return fail(Error::Kind::Unreachable, "{}", plan.notes.front().text);
         for (const auto& range : plan.ranges)
@@ -100,7 +100,7 @@ Result<JobBounds> admitJob(const JobSpec& job, Ledger& ledger, const RunOptions&
         if (!topic.empty())
             TRY(TopicChoice{topic}.resolve(*facts));
     }
-    auto bounds = TRY(boundsOf(job, connection));
+    auto bounds = TRY(boundsOf(job, connection, view));
     Plan plan{fmt::format("{}{}", runAction, job.sink->text), ledger.store().spec(), facts->id};
     plan.store.settledOnly = false;
     for (const auto& partition : bounds.partitions)

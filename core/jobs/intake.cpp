@@ -3,6 +3,8 @@
 namespace tidemark {
 
 constexpr std::size_t mostBytesAhead = 8 << 20;
+/// Less than this can wait until take() runs out of patience.
+constexpr std::size_t bytesWorthWaking = 1 << 20;
 
 static void siftInto(SiftedChunk& sifted, const Record& record, Sieve& sieve)
 {
@@ -47,9 +49,11 @@ Result<> Intake::feed(std::span<const Range> ranges, const std::stop_token& stop
         sifted.ending = chunk;
         sifted.ending.partition = nullptr;
         sifted.memory += sizeof sifted + sifted.offsets.size() * sizeof(Offset);
+        const bool urgent = chunk.finished || chunk.atEnd;
         std::unique_lock lock(m_mutex);
         m_memory += m_ready.emplace_back(std::exchange(sifted, {})).memory;
-        m_changed.notify_all();
+        if (urgent || m_memory >= bytesWorthWaking)
+            m_changed.notify_all();
         m_changed.wait(lock, stop, [this] { return m_memory < mostBytesAhead; });
         return stop.stop_requested() ? cancelled() : Result<>();
     };

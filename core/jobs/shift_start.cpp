@@ -101,10 +101,6 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
         if (const auto known = ours.find({change.key.topic, change.key.partition}); known != ours.end())
             known->second.insert(*change.offset);
     }
-    // Before any reading, or a crash under `latest` would lose what arrived meanwhile.
-    TRY(ledger.commit(changes));
-    for (const auto& [partition, track] : m_tracks)
-        ours[partition] = {track.committed};
     auto shares = shareOut(ranges, false, isFar(*facts));
     for (auto& range : shares | std::views::join)
         range.until = job.until ? range.until : std::nullopt;
@@ -114,6 +110,10 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
                                                   !job.deadLetter.empty(),
                                        .timeout = connection.wait.timeout};
     m_intake = std::make_unique<Intake>(filter, connection.cluster->settings(), reading, std::move(shares));
+    // Before any batch, or a crash under `latest` would lose what arrived meanwhile.
+    TRY(ledger.commit(changes));
+    for (const auto& [partition, track] : m_tracks)
+        ours[partition] = {track.committed};
     return {};
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int recordsPerChunk = 2000;
 /// Twice this can be held, when the records are taken slowly.
-constexpr std::int64_t mostBytesUnpacked = 84 << 20, mostBytesUnpackedEach = 20 << 20;
+constexpr std::int64_t mostBytesUnpacked = 84 << 20, mostBytesUnpackedEach = 14 << 20;
 
 Properties tuningFor(const ReaderOptions& options)
 {

@@ -41,8 +41,8 @@ private:
 
 class ReadPlanner {
 public:
-    ReadPlanner(const Span& span, const Connection& connection)
-        : m_span(span), m_connection(connection), m_view(connection.view())
+    ReadPlanner(const Span& span, const Connection& connection, ClusterView& view)
+        : m_span(span), m_connection(connection), m_view(view)
     {
     }
 
@@ -172,7 +172,7 @@ private:
 
     const Span& m_span;
     const Connection& m_connection;
-    ClusterView m_view;
+    ClusterView& m_view;
     std::vector<Range> m_logs; ///< What can be read of each partition.
     Offsets m_highWatermarks;
     PartitionNotes m_notes;
@@ -201,7 +201,13 @@ std::string rangesText(std::span<const Range> ranges)
 
 Result<ReadPlan> planRead(const Span& span, const Connection& connection)
 {
-    return ReadPlanner(span, connection).plan();
+    auto view = connection.view();
+    return planRead(span, connection, view);
+}
+
+Result<ReadPlan> planRead(const Span& span, const Connection& connection, ClusterView& view)
+{
+    return ReadPlanner(span, connection, view).plan();
 }
 
 } // namespace tidemark

@@ -26,5 +26,6 @@ struct ReadPlan {
 std::string rangesText(std::span<const Range> ranges);
 
 Result<ReadPlan> planRead(const Span& span, const Connection& connection);
+Result<ReadPlan> planRead(const Span& span, const Connection& connection, ClusterView& view);
 
 } // namespace tidemark

@@ -140,7 +140,7 @@ private slots:
         m_redis.put(m_group, "t", {55});
         peer("leave", {{"group", m_group}});
         QTRY_COMPARE(numbers(window), "55 0 | 60 0");
-        VERIFY_CONTAINS(window.banners(), "this is a new preview");
+        VERIFY_CONTAINS(window.banners(), "check these new numbers");
         QCOMPARE(m_redis.get(m_group, "t", 2), "[55,60]");
         window.click("applyWhenStopped");
         QTRY_VERIFY(window.banners().contains("and read back"));
