@@ -44,10 +44,9 @@ void FetchSizer::adjust(rd_kafka_t* handle, rd_kafka_queue_t* queue)
     const std::scoped_lock lock(m_mutex);
     auto size = m_size == 0 ? firstFetch : m_size;
     if (m_received > 0 && m_memory > 0) {
-        const auto brokers = std::ssize(m_unpacking);
-        const auto fitting = std::clamp(static_cast<std::int64_t>(static_cast<double>(m_budget / brokers) *
-                                                                  static_cast<double>(m_received) /
-                                                                  static_cast<double>(m_memory)),
+        const auto each = m_budget / std::ssize(m_unpacking);
+        const double packing = static_cast<double>(m_received) / static_cast<double>(m_memory);
+        const auto fitting = std::clamp(static_cast<std::int64_t>(static_cast<double>(each) * packing),
                                         smallestFetch, largestFetch);
         // Until all that was received has been counted, the memory is understated.
         const bool counted = rd_kafka_queue_length(queue) == 0 &&

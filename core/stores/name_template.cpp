@@ -240,7 +240,9 @@ void NameTemplate::matchFrom(std::size_t part, std::string_view text, Names& nam
             0, std::min<std::size_t>(longestTopic,
                                      std::ranges::find_if_not(text, isTopicCharacter) - text.begin()));
     for (std::size_t size = 1; size <= room.size(); ++size) {
-        if (literalFollows && (size = text.find(m_parts[part + 1].text[0], size)) > room.size())
+        if (literalFollows)
+            size = text.find(m_parts[part + 1].text[0], size);
+        if (size > room.size())
             break;
         name = text.substr(0, size);
         matchFrom(part + 1, text.substr(size), names, visit);

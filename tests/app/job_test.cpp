@@ -92,7 +92,7 @@ private slots:
         dry.start(TIDEMARK_CLI, command({"--no-commit", "--batch-interval", "20ms", "--limit", "3"}));
         QVERIFY(dry.waitForStarted());
         QByteArray errors;
-        QTRY_VERIFY((errors += dry.readAllStandardError()).contains("Batch 1"));
+        QTRY_VERIFY(errors.append(dry.readAllStandardError()).contains("Batch 1"));
         m_store.put(m_name, m_name, {2, 1});
         produce(1, {{"partition", 1}});
         QVERIFY(dry.waitForFinished());

@@ -36,7 +36,8 @@ def look_at_fleet(rig):
     figures = drive_window(rig, ["-b", rig.kafka.address, "--no-idling"])
     pause = max(value for name, value in figures.items() if name.startswith("pause"))
     print(
-        f"    window: rows in {figures['rows at']:.0f} ms, {figures['kilobytes'] / 1024:.0f} MB, longest pause {pause} ms",
+        f"    window: rows in {figures['rows at']:.0f} ms, {figures['kilobytes'] / 1024:.0f} MB, "
+        f"longest pause {pause} ms",
         flush=True,
     )
 
@@ -104,7 +105,8 @@ def shapes(rig):
         race_search(f"Search, {title}, far", rig, rig.far(rig.kafka), topic, 2)
         figures = drive_window(rig, ["-b", rig.kafka.address, "--search", TEXT, "--topic", topic])
         print(
-            f"    window, near: {figures['search ms']} ms, {figures['kilobytes'] / 1024:.0f} MB, longest pause {figures['pause searching']} ms",
+            f"    window, near: {figures['search ms']} ms, {figures['kilobytes'] / 1024:.0f} MB, "
+            f"longest pause {figures['pause searching']} ms",
             flush=True,
         )
 

@@ -26,7 +26,6 @@ from servers.relay import Relay
 from servers.secured import PASSWORD, SecuredKafka
 from servers.stores import Ensemble, Redis, RedisCluster, RedisSentinel, ZooKeeper
 
-
 SERVERS = {
     "other_kafka": Kafka,
     "redis": Redis,

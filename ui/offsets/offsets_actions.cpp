@@ -77,8 +77,9 @@ void OffsetsActions::enableForSelection()
         action->setEnabled(!ranges.isEmpty());
     m_compare->setEnabled(single);
     m_type->setEnabled(single && writable && path.row && path.row->partition);
-    const auto* worst = single && writable ? verdictOf(path).worst.row : nullptr;
-    m_skip->setEnabled(worst && worst->partition);
+    // Where several partitions are as bad, a pasted offset could land in the wrong one.
+    const auto verdict = single && writable ? verdictOf(path) : Verdict();
+    m_skip->setEnabled(verdict.alike == 1 && verdict.worst.row && verdict.worst.row->partition);
     m_records->setEnabled(single && !path.group->topics.empty());
     m_mirror->setEnabled(single && !path.group->name.empty());
     m_mirror->setChecked(single && m_session.profile().mirrors.contains(path.group->name));

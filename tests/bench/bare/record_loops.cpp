@@ -34,7 +34,7 @@ void readShare(Words words, int share, int readers, const auto& take)
         else
             take(message, std::string_view(static_cast<char*>(message.payload), message.len), text);
     };
-    while (open > 0) {
+    while (open > 0) { // NOLINT(bugprone-infinite-loop): the callback counts down
         rd_kafka_consume_callback_queue(
             queue, 5, [](auto* message, void* call) { (*static_cast<decltype(onMessage)*>(call))(*message); },
             &onMessage);
