@@ -6,8 +6,8 @@ namespace tidemark {
 
 bool Survey::add(int database, const Cell& cell)
 {
-    if (!cell.bytes || full() || cell.key.size() + cell.field.size() > 500 || cell.key.contains('\n') ||
-        cell.field.contains('\n'))
+    if (!cell.bytes || full() || cell.key.empty() || cell.key.size() + cell.field.size() > 500 ||
+        cell.key.contains('\n') || cell.field.contains('\n'))
         return false;
     std::string digits;
     const auto value = unwrap(*cell.bytes, digits);

@@ -8,7 +8,9 @@ namespace {
 
 constexpr int recordsPerChunk = 2000;
 /// Twice this can be held, when the records are taken slowly.
-constexpr std::int64_t mostBytesUnpacked = 84 << 20, mostBytesUnpackedEach = 14 << 20;
+constexpr std::int64_t mostBytesUnpacked = 84 << 20;
+/// Near by, a larger fetch only spills out of the processor's cache.
+constexpr std::int64_t mostBytesEachNear = 14 << 20, mostBytesEachFar = 56 << 20;
 
 Properties tuningFor(const ReaderOptions& options)
 {
@@ -33,7 +35,9 @@ Properties tuningFor(const ReaderOptions& options)
 class LibraryReader final : public Reader {
 public:
     explicit LibraryReader(const ReaderOptions& options)
-        : m_sizer(std::min(mostBytesUnpacked / options.peers, mostBytesUnpackedEach)), m_options(options)
+        : m_sizer(std::min(mostBytesUnpacked / options.peers,
+                           options.far ? mostBytesEachFar : mostBytesEachNear)),
+          m_options(options)
     {
     }
 

@@ -36,6 +36,12 @@ private slots:
         QCOMPARE(cliJson("offsets", {"--store", redisStore("?key={topic}:{partition}")}).rows().size(), 0);
     }
 
+    void aKeyWithNoNameIsPassedOver()
+    {
+        redisCli({"MSET", "", "a_offsets:orders:0", "a_orders_0", "9", "a_orders_1", "9"});
+        QCOMPARE(cliJson("discover", {"--store", redisStore()}).pick({"groups"}), R"(["a"])");
+    }
+
     void suggestsEachTopicThatFitsALayoutWithNone()
     {
         redisCli({"HSET", "offsets:etl", "0", "50", "1", "60"});
