@@ -14,6 +14,7 @@ Ledger::Ledger(Connection connection, const StoreSpec& store, std::string group,
     : m_connection(std::move(connection)), m_store(openStore(withSettledReads(store))),
       m_group(std::move(group)), m_dryRun(dryRun)
 {
+    m_store->dedicate();
 }
 
 /// Batches may come many times a second, and need not ask for the cluster's metadata each time.

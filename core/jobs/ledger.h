@@ -7,7 +7,7 @@
 namespace tidemark {
 
 /// A running job's offsets. Error::Kind::Moved means that someone else has moved them, and nothing was
-/// committed; Unreachable that the outcome is unknown until they are read again.
+/// committed; Unreachable that the outcome is unknown until they are read again. For one thread.
 class Ledger {
 public:
     /// With `dryRun`, commits are remembered here and never written.

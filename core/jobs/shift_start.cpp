@@ -108,8 +108,7 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
     const kafka::ReaderOptions reading{.pace = job.until ? Pace::Bulk : Pace::Follow,
                                        .headers = sink.needsHeaders() || filter.needsHeaders() ||
                                                   !job.deadLetter.empty(),
-                                       .timeout = connection.wait.timeout,
-                                       .far = isFar(*facts)};
+                                       .timeout = connection.wait.timeout};
     m_intake = std::make_unique<Intake>(filter, connection.cluster->settings(), reading, std::move(shares));
     // Before any batch, or a crash under `latest` would lose what arrived meanwhile.
     TRY(ledger.commit(changes));

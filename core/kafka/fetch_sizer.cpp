@@ -7,6 +7,9 @@ namespace tidemark::kafka {
 constexpr std::int16_t fetchApi = 1;
 /// A larger batch of records still arrives, alone.
 constexpr std::int64_t smallestFetch = 32 << 10, firstFetch = 256 << 10, largestFetch = 8 << 20;
+/// Unpacked. Near by, a larger fetch only spills out of the processor's cache; far away, it must fill the
+/// wait.
+constexpr std::int64_t bytesWithNoWait = 4 << 20, bytesPerMicrosecond = 1400;
 
 void FetchSizer::watch(rd_kafka_conf_t* conf)
 {
@@ -18,8 +21,10 @@ void FetchSizer::watch(rd_kafka_conf_t* conf)
             return RD_KAFKA_RESP_ERR_NO_ERROR;
         };
         const auto onReply = [](rd_kafka_t*, int, const char*, BrokerId broker, std::int16_t api,
-                                std::int16_t, std::int32_t, std::size_t bytes, std::int64_t,
-                                rd_kafka_resp_err_t, void* self) {
+                                std::int16_t, std::int32_t, std::size_t bytes, std::int64_t microseconds,
+                                rd_kafka_resp_err_t error, void* self) {
+            if (!error)
+                static_cast<FetchSizer*>(self)->noteRoundTrip(microseconds);
             if (api == fetchApi)
                 static_cast<FetchSizer*>(self)->noteTraffic(broker, static_cast<std::int64_t>(bytes));
             return RD_KAFKA_RESP_ERR_NO_ERROR;
@@ -39,19 +44,27 @@ void FetchSizer::noteTraffic(BrokerId broker, std::int64_t replyBytes)
     m_received += hasRecords ? replyBytes : 0;
 }
 
+void FetchSizer::noteRoundTrip(std::int64_t microseconds)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_roundTrip = std::min(m_roundTrip.value_or(microseconds), microseconds);
+}
+
 void FetchSizer::adjust(rd_kafka_t* handle, rd_kafka_queue_t* queue)
 {
     const std::scoped_lock lock(m_mutex);
     auto size = m_size == 0 ? firstFetch : m_size;
     if (m_received > 0 && m_memory > 0) {
-        const auto each = m_budget / std::ssize(m_unpacking);
+        const auto each = std::min(m_budget / std::ssize(m_unpacking),
+                                   bytesWithNoWait + m_roundTrip.value_or(0) * bytesPerMicrosecond);
         const double packing = static_cast<double>(m_received) / static_cast<double>(m_memory);
         const auto fitting = std::clamp(static_cast<std::int64_t>(static_cast<double>(each) * packing),
                                         smallestFetch, largestFetch);
         // Until all that was received has been counted, the memory is understated.
         const bool counted = rd_kafka_queue_length(queue) == 0 &&
                              std::ranges::count(m_unpacking | std::views::values, true) == 0;
-        size = counted ? fitting : std::min(size, fitting);
+        // So it is when librdkafka discards a reply, as after a partition has finished; growth is in steps.
+        size = std::min(counted ? 4 * size : size, fitting);
         if (counted || m_memory > 4 * m_budget) { // what was read long ago says little
             m_received = counted ? 0 : m_received / 2;
             m_memory = counted ? 0 : m_memory / 2;

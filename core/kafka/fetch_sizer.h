@@ -23,13 +23,15 @@ private:
     static constexpr std::int64_t bytesPerRecord = 450;
 
     void noteTraffic(BrokerId broker, std::int64_t replyBytes);
+    void noteRoundTrip(std::int64_t microseconds);
 
     std::int64_t m_budget;
     std::int64_t m_size = 0;
     std::int64_t m_memory = 0;
     std::mutex m_mutex; ///< Guards the rest, which the brokers' threads write.
     std::int64_t m_received = 0;
-    std::map<BrokerId, bool> m_unpacking; ///< It has replied, and has not been asked again.
+    std::optional<std::int64_t> m_roundTrip; ///< The shortest, in microseconds.
+    std::map<BrokerId, bool> m_unpacking;    ///< It has replied, and has not been asked again.
 };
 
 } // namespace tidemark::kafka

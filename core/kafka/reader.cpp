@@ -8,9 +8,7 @@ namespace {
 
 constexpr int recordsPerChunk = 2000;
 /// Twice this can be held, when the records are taken slowly.
-constexpr std::int64_t mostBytesUnpacked = 84 << 20;
-/// Near by, a larger fetch only spills out of the processor's cache.
-constexpr std::int64_t mostBytesEachNear = 14 << 20, mostBytesEachFar = 56 << 20;
+constexpr std::int64_t mostBytesUnpacked = 60 << 20;
 
 Properties tuningFor(const ReaderOptions& options)
 {
@@ -26,18 +24,16 @@ Properties tuningFor(const ReaderOptions& options)
         // A larger record still arrives, alone. FetchSizer takes over the first of these.
         {"fetch.max.bytes", peek ? "4194304" : "1048576"},
         {"max.partition.fetch.bytes", peek ? "32768" : "8388608"},
-        // One fetch is being worked on, and at most one waits.
-        {"queued.max.messages.kbytes", "1024"},
-        {"queued.min.messages", "2000"},
+        // Above one near fetch, or the library would sleep after each.
+        {"queued.max.messages.kbytes", "3072"},
+        {"queued.min.messages", "8000"},
     };
 }
 
 class LibraryReader final : public Reader {
 public:
     explicit LibraryReader(const ReaderOptions& options)
-        : m_sizer(std::min(mostBytesUnpacked / options.peers,
-                           options.far ? mostBytesEachFar : mostBytesEachNear)),
-          m_options(options)
+        : m_sizer(mostBytesUnpacked / options.peers), m_options(options)
     {
     }
 

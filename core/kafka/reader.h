@@ -20,7 +20,6 @@ struct ReaderOptions {
     bool headers = true;  ///< Parsing them costs an allocation or two a record.
     Millis timeout = 10s; ///< A bounded range fails when nothing moves for this long.
     int peers = 1;        ///< How many readers share the memory for reading ahead.
-    bool far = false;     ///< Each fetch costs a slow round trip, so larger ones pay.
 };
 
 /// Takes each record while it is still in the processor's cache. What it is given lasts for the call.

@@ -16,7 +16,7 @@ public:
     {
         const auto patience = fmt::to_string(std::max(3 * m_timeout, 1000));
         // The broker's own limit on a record decides, and not librdkafka's 1 MB before compression.
-        Properties tuning{{"compression.type", "lz4"},        {"linger.ms", "20"},
+        Properties tuning{{"compression.type", "lz4"},        {"linger.ms", "2"},
                           {"message.max.bytes", "100000000"}, {"queue.buffering.max.messages", "50000"},
                           {"retry.backoff.ms", "10"},         {"enable.sparse.connections", "false"}};
         tuning[transactionalId.empty() ? "message.timeout.ms" : "transaction.timeout.ms"] = patience;
@@ -40,7 +40,9 @@ public:
     Result<> write(const std::string& topic, std::optional<PartitionId> partition,
                    const Record& record) override
     {
-        constexpr std::int64_t mostQueuedBytes = 12 << 20;
+        // librdkafka walks its queue several times, which is quick only while that is in the processor's
+        // cache.
+        constexpr std::int64_t mostQueuedBytes = 3 << 20;
         while (m_queuedBytes > mostQueuedBytes && !m_failure)
             rd_kafka_poll(handle(), 20);
         auto& known = m_topics[topic];

@@ -10,25 +10,35 @@ KeptMatch::KeptMatch(const Match& match)
     m_bytes.reserve(m_record.size() + m_record.topic.size() + match.keyError.size() +
                     match.valueError.size() + (ownKey ? match.key->size() : 0) +
                     (ownValue ? match.value->size() : 0) + 2);
-    const auto keep = [&](std::string_view text) {
+    // In place: rebuilding an optional and copying it stalls the processor.
+    const auto keep = [&](std::string_view& text) {
         const auto start = m_bytes.size();
-        return std::string_view(m_bytes.append(text)).substr(start);
+        text = {m_bytes.append(text).data() + start, text.size()};
     };
-    const auto keepBytes = [&](Bytes bytes) { return bytes ? Bytes(keep(*bytes)) : std::nullopt; };
-    m_record.topic = keep(m_record.topic);
-    m_record.key = keepBytes(m_record.key);
-    m_record.value = keepBytes(m_record.value);
-    for (auto& header : m_headers)
-        header = {keep(header.name), keepBytes(header.value)};
+    const auto keepBytes = [&](Bytes& bytes) {
+        if (bytes)
+            keep(*bytes);
+    };
+    keep(m_record.topic);
+    keepBytes(m_record.key);
+    keepBytes(m_record.value);
+    for (auto& [name, value] : m_headers) {
+        keep(name);
+        keepBytes(value);
+    }
     m_record.headers = m_headers;
     m_bytes += '\0'; // an empty raw value must not share its address with the decoded one
-    m_match = {&m_record,
-               ownKey ? keepBytes(match.key) : m_record.key,
-               ownValue ? keepBytes(match.value) : m_record.value,
-               match.keyIsJson,
-               match.selected,
-               keep(match.keyError),
-               keep(match.valueError)};
+    m_match.raw = &m_record;
+    if (ownKey)
+        keepBytes(m_match.key);
+    else
+        m_match.key = m_record.key;
+    if (ownValue)
+        keepBytes(m_match.value);
+    else
+        m_match.value = m_record.value;
+    keep(m_match.keyError);
+    keep(m_match.valueError);
 }
 
 } // namespace tidemark

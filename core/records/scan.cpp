@@ -24,7 +24,6 @@ public:
     Result<ScanResult> run()
     {
         const std::stop_callback forward(m_state.connection.wait.stop, [&] { m_state.stop.request_stop(); });
-        m_state.far = m_plan.far;
         m_state.progress.total = m_plan.offsets();
         m_state.notes = m_plan.notes;
         if (m_state.query.newestFirst && m_state.query.limit && m_plan.ranges.size() > 1)

@@ -18,11 +18,10 @@ public:
     {
         using Pace = kafka::ReaderOptions::Pace;
         const auto& connection = m_state.connection;
-        m_reader =
-            TRY(kafka::Reader::open(connection.cluster->settings(),
-                                    {m_following ? Pace::Follow : Pace::Bulk, m_state.query.span.uncommitted,
-                                     m_state.lanes.needHeaders || m_state.filter.needsHeaders(),
-                                     connection.wait.timeout, threads, m_state.far}));
+        m_reader = TRY(kafka::Reader::open(
+            connection.cluster->settings(),
+            {m_following ? Pace::Follow : Pace::Bulk, m_state.query.span.uncommitted,
+             m_state.lanes.needHeaders || m_state.filter.needsHeaders(), connection.wait.timeout, threads}));
         if (m_state.query.newestFirst)
             m_backwards.emplace(ranges);
         std::vector<Range> next =

@@ -12,7 +12,6 @@ struct ScanState {
     const Filter& filter;
     const Connection& connection;
     const Lanes& lanes;
-    bool far = false;
     Clock::time_point began = Clock::now();
     std::stop_source stop;
     std::atomic<std::int64_t> claimed = 0; ///< Matches, against the limit.

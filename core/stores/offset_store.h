@@ -17,6 +17,9 @@ public:
 
     const StoreSpec& spec() const { return m_spec; }
 
+    /// From now on only this thread uses and destroys it, with one Wait, so calls may share a connection.
+    virtual void dedicate() {}
+
     /// Finds the selected offsets. It never writes.
     virtual Result<Reading> read(const Selector& selector, ClusterView& view) = 0;
     /// What is stored under exactly these keys, in their order.

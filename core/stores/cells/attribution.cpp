@@ -19,6 +19,12 @@ struct Family {
     std::vector<std::vector<std::optional<PartitionId>>> partitions; ///< By reading, then by value.
 };
 
+struct UnplacedRow {
+    std::vector<PartitionRow>* rows = nullptr;
+    std::optional<PartitionId> partition;
+    Stored stored;
+};
+
 /// Keeps the items that pass, unless none does.
 template <class T>
 void prefer(std::vector<T>& items, const auto& passes)
@@ -226,13 +232,29 @@ private:
             if (const auto count = m_partitionCounts.find(owner.second); count != m_partitionCounts.end())
                 found->second.resize(count->second); // each partition will get a row
         }
-        // Rows come in any order, and putting each in its place saves sorting them.
-        auto& rows = found->second;
-        auto& row = partition && *partition < std::ssize(rows) && isVacant(rows[*partition])
-                        ? rows[*partition]
-                        : rows.emplace_back();
-        row.partition = partition;
-        row.stored = std::move(stored);
+        m_unplaced.push_back({&found->second, partition, std::move(stored)});
+        if (constexpr std::size_t rowsAtOnce = 256; m_unplaced.size() == rowsAtOnce)
+            placeRows();
+    }
+
+    /// Rows come in any order, and putting each in its place saves sorting them. Each misses the processor's
+    /// cache, and in one loop those waits overlap.
+    void placeRows()
+    {
+        for (const auto& [rows, partition, stored] : m_unplaced) {
+            if (partition && *partition < std::ssize(*rows)) {
+                __builtin_prefetch(&(*rows)[*partition].partition);
+                __builtin_prefetch(&(*rows)[*partition].stored.error);
+            }
+        }
+        for (auto& [rows, partition, stored] : m_unplaced) {
+            auto& row = partition && *partition < std::ssize(*rows) && isVacant((*rows)[*partition])
+                            ? (*rows)[*partition]
+                            : rows->emplace_back();
+            row.partition = partition;
+            row.stored = std::move(stored);
+        }
+        m_unplaced.clear();
     }
 
     /// A view that outlives the cell.
@@ -240,6 +262,7 @@ private:
 
     Reading assemble()
     {
+        placeRows();
         for (const auto& owner : m_counters) {
             if (const auto rows = m_rows.extract(owner))
                 m_strangers += std::ranges::count_if(rows.mapped(), std::not_fn(isVacant));
@@ -280,6 +303,7 @@ private:
     std::unordered_set<std::string> m_names;
     std::unordered_set<std::string_view> m_groups;
     std::unordered_map<Owner, std::vector<PartitionRow>, OwnerHash> m_rows;
+    std::vector<UnplacedRow> m_unplaced;
     std::map<std::vector<Owner>, Family> m_contested, m_orphaned;
     std::vector<std::string> m_choices;
     std::int64_t m_strangers = 0;

@@ -5,13 +5,14 @@
 namespace tidemark {
 
 /// The servers behind a Redis store string: one, the primary that Sentinel names, or a cluster's primaries.
-/// For one call on one thread, so that the next call finds any new primary.
+/// For one thread and a short while: it does not follow a change of primary.
 class RedisNodes {
 public:
     /// `standalone` spares asking whether it is a cluster.
     static Result<RedisNodes> open(const StoreSpec& spec, const Wait& wait, bool standalone = false);
 
     bool clustered() const { return !m_slots.empty(); }
+    Millis age() const { return since(m_opened); }
     /// The store, once for each primary.
     std::vector<StoreSpec> primaries() const;
     Result<RedisConnection*> holding(std::string_view key);
@@ -23,6 +24,7 @@ private:
 
     StoreSpec m_spec;
     Wait m_wait;
+    Clock::time_point m_opened = Clock::now();
     std::string m_primary;
     std::map<int, std::string> m_slots; ///< By the last slot of each range.
     ByName<RedisConnection> m_connections;

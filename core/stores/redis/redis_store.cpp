@@ -1,6 +1,5 @@
 #include "core/stores/redis/redis_store.h"
 
-#include "core/stores/redis/redis_nodes.h"
 #include "core/text/words.h"
 
 #include <ranges>
@@ -72,19 +71,19 @@ Result<> loadEach(RedisNodes& nodes, std::span<Cell> cells)
     });
 }
 
-/// A page's MGET rides with the SCAN after the next.
+/// Redis works on the next SCAN and this page's MGET while the sink takes the page before.
 Result<> scanKeys(RedisConnection& redis, const NameTemplate& key, std::span<const Names> wanted,
                   const Names& common, bool withValues, const CellSink& sink)
 {
     std::vector<Cell> cells;
-    const auto finishPage = [&]() -> Result<> {
+    const auto finishPage = [&](std::vector<Cell> page) -> Result<> {
         if (withValues)
-            TRY(receiveGet(redis, cells));
-        sink(std::exchange(cells, {}));
+            TRY(receiveGet(redis, page));
+        sink(std::move(page));
         return {};
     };
     TRY(redis.scan(key.glob(common), [&](RedisValue page) -> Result<> {
-        TRY(finishPage());
+        auto earlier = std::exchange(cells, {});
         cells.reserve(page.size());
         for (std::size_t index = 0; index < page.size(); ++index) {
             const auto name = page[index].text();
@@ -93,9 +92,10 @@ Result<> scanKeys(RedisConnection& redis, const NameTemplate& key, std::span<con
         }
         if (withValues)
             sendGet(redis, cells);
-        return {};
+        redis.flush();
+        return finishPage(std::move(earlier));
     }));
-    return finishPage();
+    return finishPage(std::move(cells));
 }
 
 /// HSCAN and not HGETALL: a pattern such as {group} also matches other people's huge hashes.
@@ -167,9 +167,27 @@ Result<ClosedPlaces> RedisStore::scan(std::span<const Names> wanted, const CellS
 
 Result<> RedisStore::load(std::span<Cell> cells, const Wait& wait)
 {
-    auto nodes = TRY(RedisNodes::open(spec(), wait, m_standalone));
+    auto nodes = TRY(takeNodes(wait));
+    TRY(loadEach(nodes, cells));
+    giveBack(std::move(nodes));
+    return {};
+}
+
+/// A job can commit many times a second, and connecting takes up to four round trips. No server drops a
+/// connection for idleness within a second.
+Result<RedisNodes> RedisStore::takeNodes(const Wait& wait)
+{
+    if (auto idle = std::exchange(m_idleNodes, {}); idle && idle->age() < 1s)
+        return std::move(*idle);
+    return RedisNodes::open(spec(), wait, m_standalone);
+}
+
+/// A cluster or a Sentinel is asked afresh each time, in case the primary has changed.
+void RedisStore::giveBack(RedisNodes nodes)
+{
     m_standalone = !nodes.clustered();
-    return loadEach(nodes, cells);
+    if (m_dedicated && m_standalone && spec().sentinel.empty())
+        m_idleNodes = std::move(nodes);
 }
 
 } // namespace tidemark

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/stores/cells/cell_store.h"
+#include "core/stores/redis/redis_nodes.h"
 
 namespace tidemark {
 
@@ -12,11 +13,12 @@ struct RedisStaged {
     std::vector<std::vector<std::string>> entries;
 };
 
-/// Offsets in Redis strings or hashes. Each call has its own connection.
+/// Offsets in Redis strings or hashes.
 class RedisStore final : public CellStore {
 public:
     using CellStore::CellStore;
 
+    void dedicate() override { m_dedicated = true; }
     std::string whyNotAtomic(std::span<const Change> changes, const Wait& wait) const override;
     /// Whether one script can write `key` and these offsets.
     Result<bool> sharesSlot(std::string_view key, std::span<const OffsetKey> offsets, const Wait& wait) const;
@@ -26,6 +28,9 @@ public:
                                        const Wait& wait);
 
 private:
+    Result<RedisNodes> takeNodes(const Wait& wait);
+    /// Only with no reply outstanding.
+    void giveBack(RedisNodes nodes);
     std::vector<WriteResult> runScripts(std::span<const CellSwap> swaps, const RedisStaged& staged,
                                         const Wait& wait);
     Result<ClosedPlaces> scan(std::span<const Names> wanted, const CellSink& sink, const Wait& wait) override;
@@ -33,6 +38,8 @@ private:
     std::vector<WriteResult> swap(std::span<const CellSwap> swaps, const Wait& wait) override;
 
     bool m_standalone = false; ///< Known not to be a cluster, so that a job's batches need not ask.
+    bool m_dedicated = false;
+    std::optional<RedisNodes> m_idleNodes;
 };
 
 } // namespace tidemark

@@ -1,4 +1,3 @@
-#include "core/stores/redis/redis_nodes.h"
 #include "core/stores/redis/redis_store.h"
 #include "core/text/words.h"
 
@@ -135,7 +134,7 @@ std::vector<WriteResult> RedisStore::runScripts(std::span<const CellSwap> swaps,
         std::vector<CellSwap> swaps;
     };
     std::map<int, Script> scripts; // by slot
-    auto nodes = RedisNodes::open(spec(), wait, m_standalone);
+    auto nodes = takeNodes(wait);
     const auto count = std::max<std::size_t>(swaps.size(), 1);
     for (std::size_t index = 0; index < count; ++index) {
         const auto& key = swaps.empty() ? staged.key : swaps[index].expected.key;
@@ -181,6 +180,8 @@ std::vector<WriteResult> RedisStore::runScripts(std::span<const CellSwap> swaps,
         for (std::size_t index = 0; index < places.size(); ++index)
             results[places[index]] = outcomes[index];
     }
+    if (std::ranges::count(results, Outcome::Unknown, &WriteResult::outcome) == 0)
+        giveBack(std::move(*nodes));
     return results;
 }
 

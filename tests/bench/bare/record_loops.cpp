@@ -17,8 +17,9 @@ void readShare(Words words, int share, int readers, const auto& take)
                               {"enable.auto.offset.store", "false"},
                               {"fetch.wait.max.ms", "5"},
                               {"fetch.queue.backoff.ms", "1"},
-                              {"fetch.max.bytes", "1048576"},
-                              {"queued.min.messages", "6000"}});
+                              {"fetch.max.bytes", "360000"},
+                              {"message.max.bytes", "360000"},
+                              {"queued.min.messages", "8000"}});
     auto* topic = rd_kafka_topic_new(consumer, words[1], nullptr);
     const rd_kafka_metadata_t* metadata = nullptr;
     while (rd_kafka_metadata(consumer, 0, topic, &metadata, 10'000)) {
@@ -92,24 +93,30 @@ void job(Words words)
     });
 }
 
-/// Keeps each record's partition and time, with the idempotence that keeps their order.
+/// Keeps each record's partition, key, headers and time, with the idempotence that keeps their order.
 void replay(Words words)
 {
     onEachReader(words, [&](const auto& read) {
         auto* producer = connect(RD_KAFKA_PRODUCER, words[0],
                                  {{"compression.type", "lz4"},
-                                  {"linger.ms", "20"},
+                                  {"linger.ms", "2"},
                                   {"enable.idempotence", "true"},
                                   {"retry.backoff.ms", "10"},
-                                  {"queue.buffering.max.kbytes", "12288"}});
+                                  {"queue.buffering.max.kbytes", "3072"}});
         auto* topic = rd_kafka_topic_new(producer, words[3], nullptr);
         const rd_kafka_metadata_t* metadata = nullptr;
-        rd_kafka_metadata(producer, 0, topic, &metadata, 10'000);
+        // Only a reply from a broker that the cluster has named ends the half-second wait for a producer ID.
+        while (rd_kafka_metadata(producer, 0, topic, &metadata, 10'000) || metadata->orig_broker_id < 0) {
+        }
         read([&](const rd_kafka_message_t& message, std::string_view, std::string&) {
-            const std::array<rd_kafka_vu_t, 5> fields{
+            rd_kafka_headers_t* headers = nullptr;
+            rd_kafka_message_detach_headers(const_cast<rd_kafka_message_t*>(&message), &headers);
+            const std::array<rd_kafka_vu_t, 7> fields{
                 {{RD_KAFKA_VTYPE_RKT, {.rkt = topic}},
                  {RD_KAFKA_VTYPE_PARTITION, {.i32 = message.partition}},
                  {RD_KAFKA_VTYPE_MSGFLAGS, {.i = RD_KAFKA_MSG_F_COPY | RD_KAFKA_MSG_F_BLOCK}},
+                 {RD_KAFKA_VTYPE_KEY, {.mem = {message.key, message.key_len}}},
+                 {RD_KAFKA_VTYPE_HEADERS, {.headers = headers}},
                  {RD_KAFKA_VTYPE_VALUE, {.mem = {message.payload, message.len}}},
                  {RD_KAFKA_VTYPE_TIMESTAMP, {.i64 = rd_kafka_message_timestamp(&message, nullptr)}}}};
             rd_kafka_produceva(producer, fields.data(), fields.size());
