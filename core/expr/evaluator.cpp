@@ -73,10 +73,12 @@ public:
 
     bool metNonJson() const override { return m_metNonJson; }
 
-    std::string valueProblem() override
+    std::optional<std::string> valueProblem() override
     {
         parse(m_value, m_record->value);
-        return m_value.error ? describeJsonError(m_value.error) : std::string();
+        if (!m_value.error)
+            return std::nullopt;
+        return describeJsonError(m_value.error);
     }
 
 private:
@@ -106,14 +108,37 @@ private:
         return parsed(node.op == Op::Key ? m_key : m_value, rawOf(node));
     }
 
-    /// What a path steps into. Text that is not JSON has no paths.
-    Value container(const Node& node)
+    /// A key or value that a path steps into. Text that is not JSON has no paths.
+    const Value& entered(const Node& node)
     {
-        if (!isRaw(node))
-            return evaluate(node);
         const auto& json = jsonOf(node);
         m_metNonJson |= node.op == Op::Value && json.missing();
         return json;
+    }
+
+    const Value& callJson(const Node& call)
+    {
+        auto& lazy = m_calls[call.slot];
+        if (lazy.rootFor == m_serial)
+            return lazy.root;
+        const auto& argument = call.operands[0];
+        const auto inner = isRaw(argument) ? entered(argument) : evaluate(argument);
+        return inner.kind == Kind::Text ? parsed(lazy, inner.text) : lazy.root = inner;
+    }
+
+    /// Walks a path through JSON, and makes no Value of the steps on the way.
+    bool follow(const Node& node, Element& at)
+    {
+        if (node.op == Op::Member)
+            return follow(node.operands[0], at) && enterMember(at, std::get<std::string>(node.literal));
+        if (node.op == Op::Index)
+            return follow(node.operands[0], at) && enterItem(at, std::get<std::int64_t>(node.literal));
+        if (!isRaw(node) && node.op != Op::Json)
+            return false;
+        const auto& start = (isRaw(node) ? entered(node) : callJson(node)).element;
+        if (start)
+            at = *start;
+        return start.has_value();
     }
 
     /// A whole key or value is JSON or text, whichever it is compared with: key == "7" and key == 7 both
@@ -164,18 +189,15 @@ private:
         case Op::Partition: return number(m_record->partition);
         case Op::Offset: return number(m_record->offset);
         case Op::Timestamp: return m_record->timestamp ? number(millisOf(*m_record->timestamp)) : Value();
-        case Op::Member: {
-            const auto parent = container(node.operands[0]);
-            const auto& name = std::get<std::string>(node.literal);
-            return parent.kind == Kind::Headers ? header(name) : parent.member(name);
+        case Op::Member:
+            if (node.operands[0].op == Op::Headers)
+                return header(std::get<std::string>(node.literal));
+            [[fallthrough]];
+        case Op::Index: {
+            Element element;
+            return follow(node, element) ? Value::of(element) : Value();
         }
-        case Op::Index: return container(node.operands[0]).item(std::get<std::int64_t>(node.literal));
-        case Op::Json: {
-            if (m_calls[node.slot].rootFor == m_serial)
-                return m_calls[node.slot].root;
-            const auto inner = container(node.operands[0]);
-            return inner.kind == Kind::Text ? parsed(m_calls[node.slot], inner.text) : inner;
-        }
+        case Op::Json: return callJson(node);
         default: return Value::ofBool(test(node));
         }
     }
@@ -240,7 +262,9 @@ private:
             return whole.hasItem(part);
         if (whole.kind == Kind::Text)
             return containsText(whole.text, part.text);
-        return !(whole.kind == Kind::Headers ? header(part.text) : whole.member(part.text)).missing();
+        if (auto object = whole.element)
+            return enterMember(*object, part.text);
+        return whole.kind == Kind::Headers && !header(part.text).missing();
     }
 
     void appendJson(std::string& out, const Value& value) const

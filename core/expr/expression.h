@@ -44,8 +44,8 @@ public:
     virtual std::vector<std::optional<std::string>> fields() = 0;
     /// Whether the expressions have entered this record's value and found that it is not JSON.
     virtual bool metNonJson() const = 0;
-    /// Why the value is not JSON; empty if it is.
-    virtual std::string valueProblem() = 0;
+    /// Why the value is not JSON; nothing if it is.
+    virtual std::optional<std::string> valueProblem() = 0;
 
 protected:
     static const std::shared_ptr<const expr::Program>& programOf(const Expressions& expressions)

@@ -28,26 +28,25 @@ static_assert(std::numeric_limits<long double>::digits >= 64);
     return {Kind::Null};
 }
 
-[[gnu::flatten]] Value Value::member(std::string_view name) const
+[[gnu::flatten]] bool enterMember(Element& at, std::string_view name)
 {
-    if (kind != Kind::Object)
-        return {};
-    std::optional<Element> found;
-    const auto object = element->get_object().value_unsafe();
+    simdjson::dom::object object;
+    if (at.get(object))
+        return false;
+    bool found = false;
     for (auto entry = object.begin(); entry != object.end(); ++entry) {
-        if (entry.key_equals(name))
-            found = entry.value();
+        if (entry.key_equals(name)) {
+            at = entry.value();
+            found = true;
+        }
     }
-    return found ? of(*found) : Value();
+    return found;
 }
 
-[[gnu::flatten]] Value Value::item(std::int64_t index) const
+[[gnu::flatten]] bool enterItem(Element& at, std::int64_t index)
 {
-    if (kind != Kind::Array)
-        return {};
-    const auto array = element->get_array().value_unsafe();
-    Element found;
-    return array.at(index < 0 ? array.size() + index : index).get(found) ? Value() : of(found);
+    simdjson::dom::array array;
+    return !at.get(array) && !array.at(index < 0 ? array.size() + index : index).get(at);
 }
 
 bool Value::hasItem(const Value& wanted) const

@@ -22,13 +22,14 @@ struct Value {
     /// As in jq: everything but false, null and what is missing.
     bool truthy() const { return kind > Kind::Null && (kind != Kind::Bool || number != 0); }
 
-    /// Of two members with one name, the last counts.
-    Value member(std::string_view name) const;
-    /// A negative index counts from the end.
-    Value item(std::int64_t index) const;
     bool hasItem(const Value& wanted) const;
     void appendJson(std::string& out) const;
 };
+
+/// These move `at` to a child, if it has that one. Of two members with one name, the last counts.
+bool enterMember(Element& at, std::string_view name);
+/// A negative index counts from the end.
+bool enterItem(Element& at, std::int64_t index);
 
 bool equal(const Value& left, const Value& right);
 /// Only two numbers or two texts have an order.

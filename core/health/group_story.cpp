@@ -13,9 +13,13 @@ Result<GroupStory> GroupStory::load(const RowPath& path, const std::string& clus
     if (!Journal::changedSince({}))
         return story;
     constexpr std::int64_t mostEdits = 200;
-    for (const auto& entry :
-         TRY(TRY(Journal::open())
-                 ->entries({.clusterId = clusterId, .group = path.group->name, .limit = mostEdits}))) {
+    const JournalFilter filter{.clusterId = clusterId,
+                               .group = scope.group,
+                               .topic = path.topic ? std::optional(scope.topic) : std::nullopt,
+                               .partition =
+                                   scope.partition >= 0 ? std::optional(scope.partition) : std::nullopt,
+                               .limit = mostEdits};
+    for (const auto& entry : TRY(TRY(Journal::open())->entries(filter))) {
         if (const auto store = StoreSpec::parse(entry.store); store && store->identity() == identity)
             story.edits.push_back(entry);
     }

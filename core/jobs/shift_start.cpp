@@ -108,7 +108,8 @@ Result<> Shift::open(const std::vector<TopicPartition>& partitions)
     const kafka::ReaderOptions reading{.pace = job.until ? Pace::Bulk : Pace::Follow,
                                        .headers = sink.needsHeaders() || filter.needsHeaders() ||
                                                   !job.deadLetter.empty(),
-                                       .timeout = connection.wait.timeout};
+                                       .timeout = connection.wait.timeout,
+                                       .slowly = true};
     m_intake = std::make_unique<Intake>(filter, connection.cluster->settings(), reading, std::move(shares));
     // Before any batch, or a crash under `latest` would lose what arrived meanwhile.
     TRY(ledger.commit(changes));

@@ -226,10 +226,13 @@ Result<std::vector<JournalEntry>> Journal::entries(const JournalFilter& filter)
     std::vector<JournalEntry> entries;
     for (const auto& row : TRY(m_database->run(
              "SELECT * FROM edits WHERE id = coalesce(?, id) AND cluster_id IS coalesce(?, cluster_id) AND "
-             "at_ms >= ? AND (? OR EXISTS (SELECT 1 FROM changes WHERE edit = id AND group_name IS ?)) "
+             "at_ms >= ? AND (? OR EXISTS (SELECT 1 FROM changes WHERE edit = id AND group_name IS ? AND "
+             "topic = coalesce(?, topic) AND partition = coalesce(?, partition))) "
              "ORDER BY id DESC LIMIT ?",
              {sqlNumber(filter.id), cluster, sqlTime(filter.after), !filter.group,
-              QByteArray::fromStdString(filter.group.value_or("")), sqlNumber(filter.limit)}))) {
+              QByteArray::fromStdString(filter.group.value_or("")),
+              filter.topic ? qt(*filter.topic) : QVariant(), sqlNumber(filter.partition),
+              sqlNumber(filter.limit)}))) {
         const auto status = std::ranges::find(statusNames, textFrom(row[10]));
         entries.push_back({row[0].toLongLong(), Timestamp(Millis(row[1].toLongLong())), textFrom(row[2]),
                            textFrom(row[3]), textFrom(row[4]), textFrom(row[5]), textFrom(row[6]),

@@ -57,7 +57,9 @@ struct ReplayProgress {
 struct JournalFilter {
     std::optional<std::int64_t> id;
     std::string clusterId;
-    std::optional<std::string> group; ///< Only edits that touched it.
+    std::optional<std::string> group;     ///< Only edits that touched it.
+    std::optional<std::string> topic;     ///< With `group`: in this topic,
+    std::optional<PartitionId> partition; ///< and this partition.
     Timestamp after;
     std::int64_t limit = -1;
 };

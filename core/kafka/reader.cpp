@@ -24,9 +24,9 @@ Properties tuningFor(const ReaderOptions& options)
         // A larger record still arrives, alone. FetchSizer takes over the first of these.
         {"fetch.max.bytes", peek ? "4194304" : "1048576"},
         {"max.partition.fetch.bytes", peek ? "32768" : "8388608"},
-        // Above one near fetch, or the library would sleep after each.
+        // The library sleeps for a millisecond whenever a fetch leaves more than this waiting.
         {"queued.max.messages.kbytes", "3072"},
-        {"queued.min.messages", "8000"},
+        {"queued.min.messages", options.slowly ? "2000" : "8000"},
     };
 }
 

@@ -20,6 +20,7 @@ struct ReaderOptions {
     bool headers = true;  ///< Parsing them costs an allocation or two a record.
     Millis timeout = 10s; ///< A bounded range fails when nothing moves for this long.
     int peers = 1;        ///< How many readers share the memory for reading ahead.
+    bool slowly = false;  ///< Records are taken slower than they come, so a second fetch would only go cold.
 };
 
 /// Takes each record while it is still in the processor's cache. What it is given lasts for the call.

@@ -60,7 +60,10 @@ const Match* Sieve::sift(const Record& record)
         (record.timestamp < m_filter.notBefore || (m_filter.before && record.timestamp >= m_filter.before)))
         return nullptr;
     const auto& search = m_filter.search;
-    m_match = {&record, record.key, record.value};
+    m_match.raw = &record;
+    m_match.key = record.key;
+    m_match.value = record.value;
+    m_match.keyIsJson = m_match.selected = false;
     m_key.error.clear();
     m_value.error.clear();
     if (m_filter.keyDecoder && record.key)
@@ -79,8 +82,8 @@ const Match* Sieve::sift(const Record& record)
                                                                        : record,
                           m_match.keyIsJson);
         if (m_filter.strict && expressions.entersValue() && !m_failure) {
-            if (auto problem = m_evaluator->valueProblem(); !problem.empty())
-                noteFailure("value", {Error::Kind::Failed, std::move(problem)}, m_value);
+            if (auto problem = m_evaluator->valueProblem())
+                noteFailure("value", {Error::Kind::Failed, std::move(*problem)}, m_value);
         }
         const bool matches = m_evaluator->matches();
         // What failed to decode is shown whole, and not as a row of nulls.

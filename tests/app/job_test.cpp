@@ -83,6 +83,32 @@ private slots:
         QCOMPARE(stored(), "[8]");
     }
 
+    void quickBatchesShareAConnectionAndOutlastItsLoss()
+    {
+        const auto connections = [] {
+            return redisCli({"INFO", "stats"})
+                .section("total_connections_received:", 1)
+                .section('\n', 0, 0)
+                .trimmed()
+                .toInt();
+        };
+        produce(50);
+        const int before = connections();
+        VERIFY_STATUS(runToEnd({"--batch-size", "1"}), 0);
+        const int made = connections() - before;
+        QVERIFY2(made > 0 && made < 25, qPrintable(QString::number(made)));
+
+        produce(3);
+        const auto dropOnce =
+            QString("exec:cat; [ -e %1 ] || redis-cli -u redis://%2 CLIENT KILL TYPE normal >%1")
+                .arg(scratchPath("dropped"), address("redis"));
+        const auto dropped = runToEnd({"--batch-size", "1"}, dropOnce);
+        VERIFY_STATUS(dropped, 0);
+        for (const auto* offset : {"50", "51", "52"})
+            VERIFY_CONTAINS(dropped.out, QByteArray(R"("offset":)") + offset);
+        QCOMPARE(stored(), "[53]");
+    }
+
     void aRunThatCommitsNothingGoesOnBesideTheRealJob()
     {
         peer("add_partitions", {{"topic", m_name}, {"total", 2}});

@@ -172,6 +172,7 @@ private slots:
         open(window, m_redis);
         window.selectRow("offsetsTable", "1");
         window.trigger("copyOffsets");
+        QTRY_VERIFY(std::ranges::count(window.findChildren<QLabel*>(), "Say where to", &QLabel::text) == 1);
         window.find<QComboBox>("toStore")->setCurrentText("Kafka");
         window.type("toGroup", "it's new");
         QTRY_VERIFY(ready(window));

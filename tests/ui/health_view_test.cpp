@@ -79,6 +79,15 @@ private slots:
                                .data(ui::CellDataRole)
                                .value<ui::TableCell>();
         QCOMPARE(trend.sparkline.front(), 60);
+        createTopic("other", 1, 5);
+        QCOMPARE(cliJson("reset", {"--store", redis.text(), "--group", "stuck", "--topic", "other",
+                                   "--to-earliest", "--execute", "--observe", "0s"})
+                     .status,
+                 0);
+        again.findChild<ui::Workspace*>()->session().refresh();
+        QTRY_COMPARE(chart->marks().size(), 2);
+        again.selectRow("offsetsTable", "t");
+        QTRY_COMPARE(chart->marks().size(), 1);
         for (auto* process : {&listener, &bus}) {
             process->kill();
             process->waitForFinished();

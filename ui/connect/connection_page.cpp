@@ -1,14 +1,14 @@
 #include "ui/connect/connection_page.h"
 
+#include "core/access/jump_host.h"
 #include "core/settings/profile_file.h"
+#include "core/settings/secrets.h"
 #include "ui/common/banners.h"
+#include "ui/common/files.h"
 #include "ui/common/widgets.h"
 #include "ui/connect/kafka_form.h"
 #include "ui/connect/store_form.h"
 
-#include "core/access/jump_host.h"
-#include "core/settings/secrets.h"
-#include "ui/common/files.h"
 #include <QMenu>
 #include <QScrollArea>
 #include <QTimer>
@@ -27,8 +27,12 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
           "sqlite:///offsets.db?table=offsets", "checkpoint:///checkpoint"}) {
         const auto spec = *StoreSpec::parse(text);
         const auto title = spec.kind == StoreKind::Checkpoint ? tr("Spark checkpoint") : qt(spec.product());
-        addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {},
-                   [this, spec] { reveal(addStore(spec)); });
+        auto* command = addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {},
+                                   [this, spec] { reveal(addStore(spec)); });
+        if (spec.kind == StoreKind::Kafka)
+            connect(kinds, &QMenu::aboutToShow, this, [this, command] {
+                command->setEnabled(std::ranges::count(m_stores, StoreKind::Kafka, &StoreForm::kind) == 0);
+            });
     }
     add->setMenu(kinds);
     for (const auto& spec : profile.stores)

@@ -22,6 +22,7 @@ public:
     /// `kafka` gives the cluster that names are split against.
     StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result<Profile>()> kafka);
 
+    StoreKind kind() const { return m_kind; }
     Result<StoreSpec> spec() const;
     void preview();
 

@@ -88,6 +88,7 @@ void EditForm::buildCopy()
     m_store->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_group = lineEdit("toGroup", tr("The group to write"));
     m_group->setText(qt(m_request.scopes.front().group.value_or("")));
+    m_group->selectAll();
     auto& stores = m_profiles.front().stores;
     if (const auto& wanted = std::get<CopyRequest>(m_request.action).toStore;
         wanted && std::ranges::count(stores, wanted->text, &StoreSpec::text) == 0)
@@ -154,6 +155,9 @@ Result<EditRequest> EditForm::request() const
             copy.toGroup = m_group->text().trimmed().toStdString();
         if (m_cluster->currentIndex() > 0)
             copy.toProfile = profile;
+        else if (copy.toStore->text == request.store.text &&
+                 (!copy.toGroup || copy.toGroup == request.scopes.front().group))
+            return fail(Error::Kind::Usage, "");
         request.action = copy;
     }
     return request;

@@ -50,7 +50,7 @@ void HistoryChart::draw()
     const auto& chart = m_story.chart;
     const auto whole = m_story.ofWholeTopic ? tr(" (whole topic)") : QString();
     if (m_measure->currentIndex() == 0)
-        m_chart->setLines({{tr("Lag") + whole, Tone::Accent, chart.lag}}, marks);
+        m_chart->setLines({{tr("Offsets behind") + whole, Tone::Accent, chart.lag}}, marks);
     else
         m_chart->setLines({{tr("Read a second"), Tone::Good, chart.consumed},
                            {tr("Arriving") + whole, Tone::Accent, chart.produced}},
