@@ -29,6 +29,11 @@ public:
     {
         if (m_program->where)
             m_needles.collect(*m_program->where);
+        for (const auto& name : m_program->select | std::views::keys) {
+            auto& lead = m_leads.emplace_back(m_leads.empty() ? "{" : ",");
+            appendJsonString(lead, name);
+            lead += ':';
+        }
     }
 
     void load(const Record& record, bool keyIsJson) override
@@ -47,11 +52,8 @@ public:
 
     void select(std::string& out) override
     {
-        char separator = '{';
-        for (const auto& [name, node] : m_program->select) {
-            out += std::exchange(separator, ',');
-            appendJsonString(out, name);
-            out += ':';
+        for (auto lead = m_leads.begin(); const auto& node : m_program->select | std::views::values) {
+            out += *lead++;
             appendJson(out, evaluate(node));
         }
         out += '}';
@@ -289,6 +291,7 @@ private:
     LazyDocument m_key, m_value;
     std::vector<LazyDocument> m_calls;
     Needles m_needles;
+    std::vector<std::string> m_leads; ///< What is written before each selected value.
 };
 
 } // namespace

@@ -14,10 +14,9 @@ static void siftInto(SiftedChunk& sifted, const Record& record, Sieve& sieve)
         auto raw = record;
         raw.value = copied.selected ? "" : raw.value; // no sink looks behind a selection
         copied.raw = &raw;
-        auto kept = std::make_unique<KeptMatch>(copied);
-        sifted.memory += kept->memory();
-        sifted.kept.push_back(
-            {sifted.offsets.size(), std::move(kept), failure ? std::optional(*failure) : std::nullopt});
+        auto& kept = sifted.kept.emplace_back(sifted.offsets.size(), copied, &sifted.arena);
+        kept.failure = failure ? std::make_unique<Error>(*failure) : nullptr;
+        sifted.memory += kept.match.memory();
     }
     sifted.offsets.push_back(record.offset);
 }
@@ -43,26 +42,27 @@ Result<> Intake::feed(std::span<const Range> ranges, const std::stop_token& stop
     const auto reader = TRY(kafka::Reader::open(m_settings, m_options));
     TRY(reader->add(ranges));
     Sieve sieve(m_filter);
-    SiftedChunk sifted;
+    auto sifted = std::make_unique<SiftedChunk>();
     const auto passOn = [&](const Chunk& chunk) -> Result<> {
-        sifted.partition = *chunk.partition;
-        sifted.ending = chunk;
-        sifted.ending.partition = nullptr;
-        sifted.memory += sizeof sifted + sifted.offsets.size() * sizeof(Offset);
+        auto full = std::exchange(sifted, std::make_unique<SiftedChunk>());
+        full->partition = *chunk.partition;
+        full->ending = chunk;
+        full->ending.partition = nullptr;
+        full->memory += SiftedChunk::firstBlock + full->offsets.size() * sizeof(Offset);
         const bool urgent = chunk.finished || chunk.atEnd;
         std::unique_lock lock(m_mutex);
-        m_memory += m_ready.emplace_back(std::exchange(sifted, {})).memory;
+        m_memory += m_ready.emplace_back(std::move(full))->memory;
         if (urgent || m_memory >= bytesWorthWaking)
             m_changed.notify_all();
         m_changed.wait(lock, stop, [this] { return m_memory < mostBytesAhead; });
         return stop.stop_requested() ? cancelled() : Result<>();
     };
     const auto sift = [&](const TopicPartition& partition, const Record& record) -> Result<> {
-        siftInto(sifted, record, sieve);
+        siftInto(*sifted, record, sieve);
         // Decoded records can be far larger than what was fetched.
-        return sifted.memory < mostBytesAhead
+        return sifted->memory < mostBytesAhead
                    ? Result<>()
-                   : passOn({&partition, sifted.offsets.front(), record.offset + 1});
+                   : passOn({&partition, sifted->offsets.front(), record.offset + 1});
     };
     const kafka::Receiver receiver{sift, passOn};
     while (!stop.stop_requested() && !reader->idle())
@@ -70,7 +70,7 @@ Result<> Intake::feed(std::span<const Range> ranges, const std::stop_token& stop
     return {};
 }
 
-Result<std::deque<SiftedChunk>> Intake::take(Millis patience)
+Result<SiftedChunks> Intake::take(Millis patience)
 {
     std::unique_lock lock(m_mutex);
     m_changed.wait_for(lock, patience, [this] { return !m_ready.empty(); });

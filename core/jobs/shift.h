@@ -51,8 +51,8 @@ private:
     Result<> open(const std::vector<TopicPartition>& partitions);
     Result<Offset> resumePoint(const TopicPartition& partition, Offset stored, const Watermarks& log,
                                const Sink::Published* published);
-    Result<bool> gather(SiftedChunk& chunk);
-    Result<> setAside(SiftedChunk::Kept& undecodable, Track& track);
+    Result<bool> gather(const SiftedChunk& chunk);
+    Result<> setAside(const SiftedChunk::Kept& undecodable, Track& track);
     Result<std::vector<Change>> changesFor(bool all);
     Result<> deliver(std::span<Change> changes);
     bool batchFull() const;
@@ -62,7 +62,7 @@ private:
     std::unique_ptr<Intake> m_intake;
     std::unique_ptr<kafka::Writer> m_deadLetterWriter;
     std::map<TopicPartition, Track> m_tracks;
-    std::deque<SiftedChunk> m_chunks;             ///< Taken in, and not yet in a batch.
+    SiftedChunks m_chunks;                        ///< Taken in, and not yet in a batch.
     std::size_t m_nextRecord = 0, m_nextKept = 0; ///< In the first of them.
     BatchReport m_batch;
     std::vector<DeadLetter> m_deadLetters;

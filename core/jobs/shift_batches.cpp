@@ -19,10 +19,10 @@ bool Shift::batchFull() const
            m_deadLetterBytes >= mostDeadLetterBytes || atLimit();
 }
 
-Result<> Shift::setAside(SiftedChunk::Kept& undecodable, Track& track)
+Result<> Shift::setAside(const SiftedChunk::Kept& undecodable, Track& track)
 {
     const auto& failure = *undecodable.failure;
-    const auto& record = undecodable.match->record();
+    const auto& record = undecodable.match.record();
     if (failure.kind != Error::Kind::Failed) // the registry's fault, and not the record's
         return std::unexpected(failure);
     if (m_context.job.deadLetter.empty()) {
@@ -34,13 +34,13 @@ Result<> Shift::setAside(SiftedChunk::Kept& undecodable, Track& track)
                     record.topic, record.partition, record.offset, failure.message);
     }
     m_deadLetterBytes += record.size();
-    m_deadLetters.push_back({std::move(undecodable.match), failure.message});
+    m_deadLetters.push_back({std::make_unique<KeptMatch>(undecodable.match.match()), failure.message});
     ++m_batch.deadLetters;
     return {};
 }
 
 /// False if the batch filled before the chunk was used up.
-Result<bool> Shift::gather(SiftedChunk& sifted)
+Result<bool> Shift::gather(const SiftedChunk& sifted)
 {
     auto& track = m_tracks.at(sifted.partition);
     while (m_nextRecord < sifted.offsets.size()) {
@@ -56,12 +56,12 @@ Result<bool> Shift::gather(SiftedChunk& sifted)
             m_nextRecord += passed;
             m_batch.records += static_cast<std::int64_t>(passed);
         } else {
-            auto& kept = sifted.kept[m_nextKept++];
+            const auto& kept = sifted.kept[m_nextKept++];
             m_batch.written += kept.failure ? 0 : 1;
             if (kept.failure)
                 TRY(setAside(kept, track));
             else
-                m_context.sink.add(kept.match->match());
+                m_context.sink.add(kept.match.match());
             ++m_nextRecord;
             ++m_batch.records;
         }
@@ -87,7 +87,7 @@ Result<Shift::Progress> Shift::advance()
     const auto finished = [&] { return atLimit() || (m_context.job.until && all(&Track::finished)); };
     if (m_chunks.empty() && !finished())
         m_chunks = TRY(m_intake->take(20ms));
-    while (!m_chunks.empty() && TRY(gather(m_chunks.front())))
+    while (!m_chunks.empty() && TRY(gather(*m_chunks.front())))
         m_chunks.pop_front();
 
     // A backlog is drained at once; only a job that has caught up waits for its interval.

@@ -2,8 +2,9 @@
 
 namespace tidemark {
 
-KeptMatch::KeptMatch(const Match& match)
-    : m_headers(match.raw->headers.begin(), match.raw->headers.end()), m_record(*match.raw), m_match(match)
+KeptMatch::KeptMatch(const Match& match, std::pmr::memory_resource* memory)
+    : m_bytes(memory), m_headers(match.raw->headers.begin(), match.raw->headers.end(), memory),
+      m_record(*match.raw), m_match(match)
 {
     const bool ownKey = match.keyDecoded(), ownValue = match.selected || match.valueDecoded();
     // Reserved whole, so that the views stay valid while it fills.

@@ -3,6 +3,7 @@
 #include "core/model/record.h"
 
 #include <memory>
+#include <memory_resource>
 
 namespace tidemark {
 
@@ -29,7 +30,8 @@ struct Match {
 /// A match with its own copy of the bytes.
 class KeptMatch {
 public:
-    explicit KeptMatch(const Match& match);
+    explicit KeptMatch(const Match& match,
+                       std::pmr::memory_resource* memory = std::pmr::get_default_resource());
     KeptMatch(const KeptMatch&) = delete;
     KeptMatch& operator=(const KeptMatch&) = delete;
 
@@ -41,8 +43,8 @@ public:
     }
 
 private:
-    std::string m_bytes;
-    std::vector<Header> m_headers;
+    std::pmr::string m_bytes;
+    std::pmr::vector<Header> m_headers;
     Record m_record;
     Match m_match;
 };
