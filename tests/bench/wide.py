@@ -13,7 +13,7 @@ from bench import fleet
 from bench.driver import drive_window
 from bench.logs import TEXT, lines, tail
 from bench.rig import GROUPS, LOG_TOPIC, Rig, log_record
-from bench.timing import Contender, franz, race
+from bench.timing import READERS, Contender, bare, franz, race
 from interop.serializers import SAMPLES, order_class
 from servers.process import DIES_WITH_PARENT, Sandbox
 
@@ -22,14 +22,17 @@ RECORDS = 1_000_000
 
 def race_lag(title, rig, brokers, runs):
     theirs = Contender("franz-go's kadm.Lag", [franz(rig.folder, "lag"), brokers], fleet.from_words, runs)
-    race(title, rig.folder, fleet.ours(brokers, runs=runs), (theirs, None))
+    loop = bare(["lag", brokers], fleet.from_json, runs)
+    race(title, rig.folder, fleet.ours(brokers, runs=runs), (theirs, None), loop)
 
 
-def race_search(title, rig, brokers, topic, runs):
+def race_search(title, rig, brokers, topic, runs, near=True):
     theirs = Contender(
         "a bare franz-go loop", [franz(rig.folder, "search"), brokers, topic, TEXT], lines, runs
     )
-    race(title, rig.folder, tail(brokers, "--grep", TEXT, topic=topic, runs=runs), (theirs, None))
+    # The bare loop's small fetches mark no limit on a slow link.
+    loops = [bare(["search", brokers, topic, READERS, TEXT], lines, runs)] if near else []
+    race(title, rig.folder, tail(brokers, "--grep", TEXT, topic=topic, runs=runs), (theirs, None), *loops)
 
 
 def look_at_fleet(rig):
@@ -101,8 +104,8 @@ def shapes(rig):
     for number, (title, (partitions, codec, values)) in enumerate(topics.items()):
         topic = f"shape-{number}"
         fill(rig, topic, partitions, codec, values)
-        race_search(f"Search, {title}", rig, rig.kafka.address, topic, 6)
-        race_search(f"Search, {title}, far", rig, rig.far(rig.kafka), topic, 2)
+        race_search(f"Search, {title}", rig, rig.kafka.address, topic, 10)
+        race_search(f"Search, {title}, far", rig, rig.far(rig.kafka), topic, 2, near=False)
         figures = drive_window(rig, ["-b", rig.kafka.address, "--search", TEXT, "--topic", topic])
         print(
             f"    window, near: {figures['search ms']} ms, {figures['kilobytes'] / 1024:.0f} MB, "

@@ -1,4 +1,4 @@
-// Prints the same rows as `offsets --format json`.
+// Prints the same rows as `offsets --format json`. Live groups are described, but their members not printed.
 
 #include "tests/bench/bare/bare.h"
 
@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
@@ -23,7 +24,7 @@ struct Commit {
 struct Admin {
     rd_kafka_t* handle;
     rd_kafka_queue_t* queue = rd_kafka_queue_new(handle);
-    rd_kafka_AdminOptions_t* options = rd_kafka_AdminOptions_new(handle, RD_KAFKA_ADMIN_OP_ANY);
+    std::map<int, rd_kafka_AdminOptions_t*> toBroker;
     const rd_kafka_metadata_t* metadata = nullptr;
 
     explicit Admin(const char* brokers) : handle(connect(RD_KAFKA_CONSUMER, brokers, {{"group.id", "bare"}}))
@@ -31,31 +32,49 @@ struct Admin {
         rd_kafka_clusterid(handle, 10'000);
         while (rd_kafka_metadata(handle, 1, nullptr, &metadata, 10'000)) {
         }
-        rd_kafka_AdminOptions_set_broker(options, metadata->brokers[0].id, nullptr, 0);
+        for (const auto& broker : std::span(metadata->brokers, metadata->broker_cnt)) {
+            toBroker[broker.id] = rd_kafka_AdminOptions_new(handle, RD_KAFKA_ADMIN_OP_ANY);
+            rd_kafka_AdminOptions_set_broker(toBroker[broker.id], broker.id, nullptr, 0);
+            rd_kafka_AdminOptions_set_opaque(toBroker[broker.id], toBroker[broker.id]);
+        }
     }
     rd_kafka_event_t* reply() const { return rd_kafka_queue_poll(queue, -1); }
 };
 
 std::vector<Commit> fromKafka(const Admin& admin)
 {
-    rd_kafka_ListConsumerGroups(admin.handle, admin.options, admin.queue);
-    std::size_t count = 0, one = 0;
-    const auto** groups = rd_kafka_ListConsumerGroups_result_valid(admin.reply(), &count);
-    std::vector<const char*> names;
-    for (const auto* group : std::span(groups, count))
-        names.push_back(rd_kafka_ConsumerGroupListing_group_id(group));
-    std::ranges::sort(names, std::less<std::string_view>());
-    for (const auto* name : names) {
+    for (const auto& [broker, options] : admin.toBroker)
+        rd_kafka_ListConsumerGroups(admin.handle, options, admin.queue);
+    std::map<std::string_view, std::pair<const rd_kafka_ConsumerGroupListing_t*, rd_kafka_AdminOptions_t*>>
+        groups;
+    std::size_t count = 0, requests = 0;
+    for (auto left = admin.toBroker.size(); left > 0; --left) {
+        auto* reply = admin.reply();
+        const auto** listed = rd_kafka_ListConsumerGroups_result_valid(reply, &count);
+        for (const auto* group : std::span(listed, count))
+            groups[rd_kafka_ConsumerGroupListing_group_id(group)] = {
+                group, static_cast<rd_kafka_AdminOptions_t*>(rd_kafka_event_opaque(reply))};
+    }
+    for (const auto& [group, coordinator] : groups | std::views::values) {
+        const char* name = rd_kafka_ConsumerGroupListing_group_id(group);
         auto* request = rd_kafka_ListConsumerGroupOffsets_new(name, nullptr);
-        rd_kafka_ListConsumerGroupOffsets(admin.handle, &request, 1, admin.options, admin.queue);
+        rd_kafka_ListConsumerGroupOffsets(admin.handle, &request, 1, coordinator, admin.queue);
+        const bool live = rd_kafka_ConsumerGroupListing_state(group) != RD_KAFKA_CONSUMER_GROUP_STATE_EMPTY;
+        if (live)
+            rd_kafka_DescribeConsumerGroups(admin.handle, &name, 1, coordinator, admin.queue);
+        requests += live ? 2 : 1;
+    }
+    std::map<std::string_view, const rd_kafka_topic_partition_list_t*> lists;
+    while (requests-- > 0) {
+        if (const auto* reply = rd_kafka_event_ListConsumerGroupOffsets_result(admin.reply())) {
+            const auto* result = *rd_kafka_ListConsumerGroupOffsets_result_groups(reply, &count);
+            lists[rd_kafka_group_result_name(result)] = rd_kafka_group_result_partitions(result);
+        }
     }
     std::vector<Commit> commits;
-    while (count-- > 0) {
-        const auto* result = *rd_kafka_ListConsumerGroupOffsets_result_groups(admin.reply(), &one);
-        const auto* list = rd_kafka_group_result_partitions(result);
+    for (const auto& [group, list] : lists) {
         for (const auto& entry : std::span(list->elems, list->cnt))
-            commits.push_back(
-                {rd_kafka_group_result_name(result), entry.topic, entry.partition, entry.offset});
+            commits.push_back({group, entry.topic, entry.partition, entry.offset});
         std::sort(commits.end() - list->cnt, commits.end());
     }
     return commits;
@@ -113,14 +132,19 @@ Marks marksAt(const Admin& admin, rd_kafka_queue_t* queue, std::size_t requests)
 std::size_t askForMarks(const Admin& admin, rd_kafka_queue_t* queue, std::int64_t spec)
 {
     std::size_t requests = 0;
-    auto* list = rd_kafka_topic_partition_list_new(0);
-    for (int left = admin.metadata->topic_cnt; const auto& topic : std::span(admin.metadata->topics, left)) {
-        for (int partition = 0; partition < topic.partition_cnt; ++partition)
-            rd_kafka_topic_partition_list_add(list, topic.topic, partition)->offset = spec;
-        if (--left == 0 || list->cnt >= 200) {
-            rd_kafka_ListOffsets(admin.handle, std::exchange(list, rd_kafka_topic_partition_list_new(0)),
-                                 admin.options, queue);
-            ++requests;
+    for (const auto& [broker, options] : admin.toBroker) {
+        auto* list = rd_kafka_topic_partition_list_new(0);
+        for (int left = admin.metadata->topic_cnt;
+             const auto& topic : std::span(admin.metadata->topics, left)) {
+            for (const auto& partition : std::span(topic.partitions, topic.partition_cnt)) {
+                if (partition.leader == broker)
+                    rd_kafka_topic_partition_list_add(list, topic.topic, partition.id)->offset = spec;
+            }
+            if (--left == 0 ? list->cnt > 0 : list->cnt >= 200) {
+                rd_kafka_ListOffsets(admin.handle, std::exchange(list, rd_kafka_topic_partition_list_new(0)),
+                                     options, queue);
+                ++requests;
+            }
         }
     }
     return requests;
