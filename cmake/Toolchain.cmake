@@ -22,6 +22,8 @@ target_compile_options(tidemark_options INTERFACE
     -Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Woverloaded-virtual
     # Designated initialisers leave members to their defaults on purpose.
     -Wno-missing-field-initializers
+    # Clang takes the unused value of a TRY for an ignored result.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-unused-result>
     # GCC 12 reports these inside std::string and std::optional (GCC bugs 105329 and 80635).
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
 target_compile_definitions(tidemark_options INTERFACE

@@ -93,6 +93,25 @@ private slots:
         writeTo("Replayed 1 record");
         QCOMPARE(written(), "v0 v1 v2 mended v2 ");
     }
+
+    void aReplayOnProductionNeedsTheTargetsName()
+    {
+        createTopic("source", 1, 1);
+        createTopic("target", 1, 0);
+        Window window;
+        window.openStores({"kafka"}, Safety::Production);
+        window.click("recordsButton");
+        window.find<QComboBox>("recordsTopics")->setCurrentText("source");
+        window.click("readButton");
+        QTRY_COMPARE(window.find<ui::RecordView>("recordsTable")->model()->rowCount(), 1);
+        window.trigger("replay");
+        window.type("toTopic", "target");
+        QTRY_VERIFY(window.find<QLineEdit>("confirmation")->isVisible());
+        for (const QString name : {"source", "target"}) {
+            window.find<QLineEdit>("confirmation")->setText(name);
+            QCOMPARE(window.find<QPushButton>("writeRecords")->isEnabled(), name == "target");
+        }
+    }
 };
 
 TIDEMARK_SUITE(JobsPageTest)

@@ -1,5 +1,6 @@
 #include "ui/edit/consent_form.h"
 
+#include "ui/common/sign_off.h"
 #include "ui/common/widgets.h"
 
 #include <QCheckBox>
@@ -7,28 +8,24 @@
 namespace tidemark::ui {
 
 ConsentForm::ConsentForm()
-    : m_form(form()), m_advice(paragraph({}, Tone::Muted)),
-      m_stopped(new QCheckBox(tr("The job is &stopped"))),
-      m_reason(lineEdit("reason", tr("For the journal; optional"))), m_confirmation(lineEdit("confirmation"))
+    : m_advice(paragraph({}, Tone::Muted)), m_stopped(new QCheckBox(tr("The job is &stopped"))),
+      m_signOff(new SignOff)
 {
     m_stopped->setObjectName("jobStopped");
     m_advice->setObjectName("advice");
-    m_form->addRow(tr("&Reason"), m_reason);
-    m_form->addRow(label(tr("Production"), Tone::Bad), m_confirmation);
-    m_form->setRowVisible(m_confirmation, false);
-    setLayout(column({m_advice, m_stopped, m_form}));
+    setLayout(column({m_advice, m_stopped, m_signOff}));
     m_advice->hide();
     m_stopped->hide();
     connect(m_stopped, &QCheckBox::toggled, this, &ConsentForm::changed);
-    connect(m_confirmation, &QLineEdit::textChanged, this, &ConsentForm::changed);
+    connect(m_signOff, &SignOff::changed, this, &ConsentForm::changed);
 }
 
 void ConsentForm::ask(const Preview& preview, const QString& history, bool justMoved)
 {
-    m_policy = preview.policy;
     if (std::exchange(m_names, preview.plan.namesToConfirm()) != m_names)
         m_stopped->setChecked(false);
-    const bool unknowable = preview.members.empty() && m_policy.safety != Safety::ReadOnly;
+    m_signOff->ask(preview.policy, m_names);
+    const bool unknowable = preview.members.empty() && preview.policy.safety != Safety::ReadOnly;
     if (justMoved)
         setText(m_advice,
                 history + tr(" Unless that was your own edit, the job is running and would overwrite this "
@@ -38,9 +35,6 @@ void ConsentForm::ask(const Preview& preview, const QString& history, bool justM
         setText(m_advice, (history + ' ' + qt(cannotTellAdvice(preview.plan.store))).trimmed(), Tone::Muted);
     m_advice->setVisible(unknowable);
     m_stopped->setVisible(unknowable);
-    m_form->setRowVisible(m_confirmation, m_policy.safety == Safety::Production);
-    m_confirmation->setPlaceholderText(
-        tr("Type %1 to confirm").arg(qt(someOf({m_names.begin(), m_names.end()}, 20))));
 }
 
 void ConsentForm::doubtStopped()
@@ -50,7 +44,7 @@ void ConsentForm::doubtStopped()
 
 bool ConsentForm::permitted() const
 {
-    return m_policy.permit(m_names, options().confirmed).has_value();
+    return m_signOff->permitted();
 }
 
 bool ConsentForm::saysStopped() const
@@ -60,11 +54,7 @@ bool ConsentForm::saysStopped() const
 
 ApplyOptions ConsentForm::options() const
 {
-    ApplyOptions options{.reason = m_reason->text().toStdString(),
-                         .confirmed{m_confirmation->text().toStdString()}};
-    for (const auto& name : m_confirmation->text().split(','))
-        options.confirmed.push_back(name.trimmed().toStdString());
-    return options;
+    return {.reason = m_signOff->reason(), .confirmed = m_signOff->confirmed()};
 }
 
 } // namespace tidemark::ui

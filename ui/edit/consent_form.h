@@ -5,13 +5,13 @@
 #include <QWidget>
 
 class QCheckBox;
-class QFormLayout;
 class QLabel;
-class QLineEdit;
 
 namespace tidemark::ui {
 
-/// What a person must say before a write: why, that the job is stopped, and on production its name.
+class SignOff;
+
+/// What a person must say before offsets are written: that the job is stopped, and the sign-off.
 class ConsentForm : public QWidget {
     Q_OBJECT
 public:
@@ -28,12 +28,9 @@ signals:
     void changed();
 
 private:
-    QFormLayout* m_form;
     QLabel* m_advice;
     QCheckBox* m_stopped;
-    QLineEdit* m_reason;
-    QLineEdit* m_confirmation;
-    Policy m_policy{Safety::ReadOnly};
+    SignOff* m_signOff;
     std::set<std::string> m_names;
 };
 

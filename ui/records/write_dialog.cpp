@@ -1,6 +1,7 @@
 #include "ui/records/write_dialog.h"
 
 #include "ui/common/banners.h"
+#include "ui/common/sign_off.h"
 #include "ui/common/widgets.h"
 
 #include <QApplication>
@@ -10,28 +11,22 @@
 namespace tidemark::ui {
 
 WriteDialog::WriteDialog(const QString& title, const QString& verb, QWidget* parent)
-    : QDialog(parent), m_form(new QWidget), m_fields(form()), m_consent(form()),
-      m_reason(lineEdit("writeReason", tr("For the journal; optional"))),
-      m_confirmation(lineEdit("writeConfirmation", tr("Type the topic's name to confirm"))),
-      m_summary(paragraph()), m_banners(new Banners(0, false)),
-      m_copy(button(tr("Copy as a command"), "copyWriteCommand")),
+    : QDialog(parent), m_form(new QWidget), m_fields(form()), m_signOff(new SignOff), m_summary(paragraph()),
+      m_banners(new Banners(0, false)), m_copy(button(tr("Copy as a command"), "copyWriteCommand")),
       m_close(button(tr("Cancel"), "closeWrite")), m_write(button('&' + verb, "writeRecords", "primary"))
 {
     setWindowTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
     m_summary->setObjectName("writeSummary");
     m_summary->setAlignment(Qt::AlignTop);
-    m_consent->addRow(tr("Reason"), m_reason);
-    m_consent->addRow(label(tr("Production"), Tone::Bad), m_confirmation);
-    m_consent->setRowVisible(m_confirmation, false);
-    m_form->setLayout(column({m_fields, {frame("card", column({m_summary}, 1.4)), 1}, m_consent}, 0, 1.3));
+    m_form->setLayout(column({m_fields, {frame("card", column({m_summary}, 1.4)), 1}, m_signOff}, 0, 1.3));
     setLayout(column({heading(title, 1.3), {m_form, 1}, m_banners, row({m_copy, stretch, m_close, m_write})},
                      2, 1.3));
     resize(space(96), space(56));
 
     m_typingPause.setSingleShot(true);
     connect(&m_typingPause, &QTimer::timeout, this, &WriteDialog::preview);
-    connect(m_confirmation, &QLineEdit::textChanged, this, &WriteDialog::enableButtons);
+    connect(m_signOff, &SignOff::changed, this, &WriteDialog::enableButtons);
     connect(m_close, &QPushButton::clicked, this, &WriteDialog::reject);
     connect(m_write, &QPushButton::clicked, this, &WriteDialog::write);
 }
@@ -58,10 +53,8 @@ void WriteDialog::fieldsChanged()
 
 void WriteDialog::enableButtons()
 {
-    const auto* to = m_planned ? &m_planned->destination : nullptr;
-    m_write->setEnabled(to && !m_writing.running() &&
-                        to->policy.permit({to->topic}, {m_confirmation->text().toStdString()}));
-    m_copy->setEnabled(to);
+    m_write->setEnabled(m_planned && !m_writing.running() && m_signOff->permitted());
+    m_copy->setEnabled(m_planned != nullptr);
     m_form->setEnabled(!m_writing.running());
     m_close->setText(m_writing.running() ? tr("Stop") : tr("Close"));
 }
@@ -82,7 +75,7 @@ void WriteDialog::preview()
         if (policy.safety == Safety::ReadOnly)
             sentences.push_back(policy.permit({}, {}).error().message + ".");
         setText(m_summary, qt(fmt::to_string(fmt::join(sentences, "\n\n"))), Tone::Plain);
-        m_consent->setRowVisible(m_confirmation, policy.safety == Safety::Production);
+        m_signOff->ask(policy, {planned->destination.topic});
         enableButtons();
     });
 }
@@ -97,8 +90,7 @@ void WriteDialog::write()
     };
     m_stopWriting = {};
     m_writing.start(
-        [write = m_planned->write,
-         consent = Consent{m_reason->text().toStdString(), {m_confirmation->text().toStdString()}},
+        [write = m_planned->write, consent = Consent{m_signOff->reason(), m_signOff->confirmed()},
          stop = m_stopWriting.get_token(), show](const std::stop_token&) {
             return write(stop, consent,
                          {.onProgress = [&](const ScanProgress& progress) { show(qt(progress.text())); }});

@@ -9,12 +9,12 @@
 
 class QFormLayout;
 class QLabel;
-class QLineEdit;
 class QPushButton;
 
 namespace tidemark::ui {
 
 class Banners;
+class SignOff;
 
 /// Previews a write of records as its fields change, and then carries it out.
 class WriteDialog : public QDialog {
@@ -51,9 +51,7 @@ private:
 
     QWidget* m_form;
     QFormLayout* m_fields;
-    QFormLayout* m_consent;
-    QLineEdit* m_reason;
-    QLineEdit* m_confirmation;
+    SignOff* m_signOff;
     QLabel* m_summary;
     Banners* m_banners;
     QPushButton *m_copy, *m_close, *m_write;
