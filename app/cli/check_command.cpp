@@ -55,7 +55,7 @@ class CheckCommand final : public Command {
         const auto longest = TRY(parseDuration(m_longest.value_or("5m")));
         const auto connection = TRY(connect());
         const auto selector = m_selection.selector();
-        m_monitors = monitorsFor(connection.profile, selector);
+        m_monitors = monitorsFor(connection.profile, selector, true);
 
         Tally tally;
         const auto snapshots =

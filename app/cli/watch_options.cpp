@@ -8,14 +8,16 @@ void SelectorOptions::addTo(Arguments& arguments)
     arguments.option("--topic", "TOPIC", topics, "Only this topic");
 }
 
-std::vector<Monitor> monitorsFor(const Profile& profile, const Selector& selector)
+std::vector<Monitor> monitorsFor(const Profile& profile, const Selector& selector, bool continuesLastRun)
 {
     std::vector<Monitor> monitors;
     monitors.reserve(profile.stores.size());
     for (const auto& store : profile.stores)
-        monitors.emplace_back(store, MonitorOptions{selector,
-                                                    {profile.stallAfter.value_or(Patience().stallAfter)},
-                                                    {1000, 32 << 20, 3s, true}});
+        monitors.emplace_back(store,
+                              MonitorOptions{.selector = selector,
+                                             .patience{profile.stallAfter.value_or(Patience().stallAfter)},
+                                             .ages{1000, 32 << 20, 3s, true},
+                                             .continuesLastRun = continuesLastRun});
     return monitors;
 }
 

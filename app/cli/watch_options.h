@@ -14,7 +14,8 @@ struct SelectorOptions {
 };
 
 /// A monitor for each of the profile's stores. With nobody scrolling, they look up every partition's age.
-std::vector<Monitor> monitorsFor(const Profile& profile, const Selector& selector);
+std::vector<Monitor> monitorsFor(const Profile& profile, const Selector& selector,
+                                 bool continuesLastRun = false);
 
 /// Refreshes until `decided`, or for `longest`.
 std::vector<SharedSnapshot> watch(std::span<Monitor> monitors, const Connection& connection, Millis longest,

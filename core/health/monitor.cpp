@@ -27,6 +27,8 @@ Result<> Monitor::restore(const std::string& clusterId)
         m_trends = {};
         m_ages = {};
         m_recorder = {};
+        if (!m_options.continuesLastRun)
+            m_recorder.noteGap();
         m_restored = !m_options.keepHistory;
     }
     if (!m_restored)

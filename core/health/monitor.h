@@ -12,6 +12,8 @@ struct MonitorOptions {
     AgeBudget ages;
     bool keepHistory = true;
     std::function<Timestamp()> clock = wallClock;
+    /// For short runs on a timer. Any other monitor was not running before, which its history shows as a gap.
+    bool continuesLastRun = false;
 };
 
 /// Watches one store over time, for the window, `check` and `serve` alike. Its snapshots have health.

@@ -14,7 +14,7 @@ public:
     static constexpr int sparklinePoints = 24;
 
     Result<> record(History& history, Reading& reading, const ByName<std::string>& topicIds, Timestamp now);
-    /// The store could not be read, so the next frame starts a new line.
+    /// Nothing was read for a time, so the next frame starts a new line.
     void noteGap() { m_afterGap = true; }
 
 private:

@@ -49,6 +49,26 @@ private slots:
         QCOMPARE(verdict.untilLoss, 50min);
     }
 
+    void aRestartIsAGapUnlessRunsAreOnATimer()
+    {
+        createTopic("watched", 1, 3);
+        commit("resumed", "watched", {1});
+        Cluster cluster({address("kafka").toStdString()});
+        auto now = wallClock() + 1h;
+        const auto gapsAfterRun = [&](bool continues) {
+            now += 1min;
+            ClusterView view(cluster, {});
+            const auto snapshot =
+                Monitor({}, {.clock = [&] { return now; }, .continuesLastRun = continues}).refresh(view);
+            const auto history = History::open((*view.facts())->id, StoreSpec().identity()).value();
+            const auto chart = history->chart({"resumed", "", -1}, snapshot->topicIds).value();
+            return std::ranges::count_if(chart.lag, [](const Point& each) { return !each.value; });
+        };
+        const auto before = gapsAfterRun(true);
+        QCOMPARE(gapsAfterRun(true), before);
+        QCOMPARE(gapsAfterRun(false), before + 1);
+    }
+
     void agesOnScreenComeFirstWithinTheBudget()
     {
         createTopic("wide", 6, 9);
