@@ -95,7 +95,7 @@ Result<Shift::Progress> Shift::advance()
     if (full || finished() || m_mustRestart || (m_draining && caughtUp) ||
         since(m_lastClosed) >= m_context.job.batchInterval) {
         TRY(closeBatch());
-        m_draining = full || !caughtUp;
+        m_draining = full || (m_draining && !caughtUp);
     }
     return m_mustRestart ? Progress::Restart : finished() ? Progress::Finished : Progress::Working;
 }

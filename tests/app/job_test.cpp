@@ -203,6 +203,27 @@ private slots:
         const auto done = runToEnd({"--select", "b = value.a"}, "kafka:out");
         QVERIFY2(done.status == 0 && done.err.startsWith("Exactly once"), qPrintable(done.err));
         QCOMPARE(kcat("out", "%k %s %T %h") + stored(), "k {\"b\":1} 5000 h=v[1]");
+
+        produce(QJsonArray{QJsonObject{{"key", "k"}, {"value", QJsonValue::Null}}});
+        VERIFY_STATUS(runToEnd({"--select", "b = value.a"}, "kafka:out"), 0);
+        QCOMPARE(kcat("out", "%S "), "7 -1 ");
+    }
+
+    void aJobThatKeepsUpCommitsOnceAnInterval()
+    {
+        QProcess producer;
+        // Bursts, so that intervals end while the job is not at the log's end.
+        const auto* bursts = "while :; do for pause in 1 1 1 1 1 1 4; do printf '%2000s\\n' || exit; sleep "
+                             "0.$pause; done; done";
+        producer.start("bash", {"-c", QString("exec kcat -P -X linger.ms=0 -b $0 -t $1 < <(%1)").arg(bursts),
+                                address("kafka"), m_name});
+        const auto began = std::chrono::steady_clock::now();
+        QProcess job;
+        job.start(TIDEMARK_CLI, command({"--batch-interval", "1300ms"}));
+        QByteArray errors;
+        QTRY_VERIFY_WITH_TIMEOUT(errors.append(job.readAllStandardError()).contains("Batch 8"), 30'000);
+        // The first closes early, once the backlog is drained.
+        QVERIFY(std::chrono::steady_clock::now() - began >= std::chrono::milliseconds(7 * 1300));
     }
 
     void aFolderAdoptsItsBatchAndRefusesABackwardReset()

@@ -39,8 +39,9 @@ public:
     void add(const Match& match) override
     {
         // Decoding only serves the filter: unless fields were selected, the bytes go on as they came.
+        // A tombstone stays one, or a compacted topic would lose the delete.
         auto record = *match.raw;
-        record.value = match.selected ? match.value : record.value;
+        record.value = match.selected && record.value ? match.value : record.value;
         m_bytes += m_records.emplace_back(Match{&record, record.key, record.value}).memory();
     }
     bool full() const override { return m_bytes >= fullBatchBytes; }
