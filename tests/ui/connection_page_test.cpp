@@ -35,6 +35,11 @@ private slots:
         Window window;
         begin(window, "found");
         window.trigger("addRedis");
+        QCOMPARE(window.focusWidget(), window.find<QLineEdit>("servers"));
+        auto* afterFields = window.focusWidget();
+        while (!afterFields->objectName().endsWith("Button"))
+            afterFields = afterFields->nextInFocusChain();
+        QCOMPARE(afterFields->objectName(), "testButton");
         window.type("servers", address("redis"));
         window.click("discoverButton");
         QTRY_COMPARE(window.text("discoveryStatus"), "Found 1 layout among 2 names.");

@@ -83,8 +83,11 @@ void TimeChart::paintFrame(QPainter& painter, double top) const
         painter.drawText(QPointF(x, fontMetrics().ascent() + 1), line.name);
         x += fontMetrics().horizontalAdvance(line.name) + space(2);
     }
-    if (hasFocus())
-        painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), colorOf(Tone::Accent));
+    if (hasFocus()) {
+        painter.setPen(QPen(colorOf(Tone::Muted), 1, Qt::DotLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+    }
 }
 
 void TimeChart::paintEvent(QPaintEvent*)

@@ -266,9 +266,30 @@ QPlainTextEdit* textPane(const char* objectName)
     return pane;
 }
 
+namespace {
+
+/// Qt lets a label grow only so much, which leaves it above the text of a padded field.
+class LevelForm final : public QFormLayout {
+public:
+    void setGeometry(const QRect& area) override
+    {
+        QFormLayout::setGeometry(area);
+        for (int row = 0; row < rowCount(); ++row) {
+            auto *title = itemAt(row, LabelRole), *field = itemAt(row, FieldRole);
+            if (!title || !field || title->isEmpty() || field->geometry().height() > space(5))
+                continue;
+            auto place = title->geometry();
+            place.setHeight(std::max(place.height(), field->geometry().height()));
+            title->setGeometry(place);
+        }
+    }
+};
+
+} // namespace
+
 QFormLayout* form()
 {
-    auto* layout = new QFormLayout;
+    auto* layout = new LevelForm;
     layout->setContentsMargins({});
     layout->setHorizontalSpacing(space(2));
     layout->setVerticalSpacing(space(1));

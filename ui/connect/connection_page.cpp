@@ -28,7 +28,7 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
         const auto spec = *StoreSpec::parse(text);
         const auto title = spec.kind == StoreKind::Checkpoint ? tr("Spark checkpoint") : qt(spec.product());
         auto* command = addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {},
-                                   [this, spec] { reveal(addStore(spec)); });
+                                   [this, spec] { enter(addStore(spec)); });
         if (spec.kind == StoreKind::Kafka)
             connect(kinds, &QMenu::aboutToShow, this, [this, command] {
                 command->setEnabled(std::ranges::count(m_stores, StoreKind::Kafka, &StoreForm::kind) == 0);
@@ -57,7 +57,8 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
         addCommand(this, "save", tr("Save and connect"), Qt::CTRL | Qt::Key_Return, [this] { this->save(); });
     auto* buttons = new QWidget;
     buttons->setMaximumWidth(space(91));
-    buttons->setLayout(row({button(test), stretch, button(cancel), button(save, "primary")}));
+    m_lastInOrder = {button(test), button(cancel), button(save, "primary")};
+    buttons->setLayout(row({m_lastInOrder[0], stretch, m_lastInOrder[1], m_lastInOrder[2]}));
     setLayout(column({{scrollable(row({stretch, {content, 100}, stretch})), 1},
                       m_banners,
                       frame("footer", row({stretch, {buttons, 100}, stretch}, 1.2))},
@@ -77,12 +78,28 @@ void ConnectionPage::reveal(QWidget* widget)
                        [this, widget] { findChild<QScrollArea*>()->ensureWidgetVisible(widget); });
 }
 
+void ConnectionPage::enter(StoreForm* store)
+{
+    reveal(store);
+    for (QWidget* next = store; store->isAncestorOf(next); next = next->nextInFocusChain()) {
+        if (qobject_cast<QLineEdit*>(next) && next->isVisibleTo(store))
+            return next->setFocus();
+    }
+}
+
 StoreForm* ConnectionPage::addStore(const StoreSpec& spec)
 {
     auto* store = m_stores.emplace_back(new StoreForm(spec, m_timeout, [this] { return kafkaOnly(); }));
     m_storeList->addWidget(store);
-    if (store->parentWidget())
+    if (store->parentWidget()) {
         store->show();
+        // A new widget joins the end of the window's tab order.
+        auto* last = window()->previousInFocusChain();
+        while (!store->isAncestorOf(last) || (last->focusPolicy() & Qt::TabFocus) == 0)
+            last = last->previousInFocusChain();
+        for (auto* next : m_lastInOrder)
+            setTabOrder(std::exchange(last, next), next);
+    }
     connect(store, &StoreForm::addRequested, this,
             [this](const StoreSpec& found) { addStore(found)->preview(); });
     connect(store, &StoreForm::removeRequested, this, [this, store] {

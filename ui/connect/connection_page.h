@@ -30,6 +30,7 @@ private:
     Result<Profile> profile() const;
     Result<Profile> kafkaOnly();
     void reveal(QWidget* widget);
+    void enter(StoreForm* store);
     void test();
     void save();
 
@@ -39,6 +40,7 @@ private:
     QBoxLayout* m_storeList;
     std::vector<StoreForm*> m_stores;
     Banners* m_banners;
+    std::array<QWidget*, 3> m_lastInOrder{};
     std::shared_ptr<JumpHost> m_jump; ///< Held, so that each test need not log in again.
     Job m_testing;
     Job m_saving;

@@ -73,6 +73,9 @@ void EditForm::showStrategyFields()
     m_argument->setPlaceholderText(hints.contains(kind) ? hints.at(kind) : QString());
     m_zone->setVisible(kind == StrategyKind::Time);
     m_browse->setVisible(kind == StrategyKind::File);
+    // These two start from what is stored.
+    const bool relative = kind == StrategyKind::SkipThrough || kind == StrategyKind::Shift;
+    m_onlyMissing->setVisible(!relative || m_onlyMissing->isChecked());
 }
 
 void EditForm::buildCopy()

@@ -95,7 +95,7 @@ TableCell PlanOutline::cell(int node, int column) const
                                  .arg(numberText(row.source->offset),
                                       qt(row.source->time ? localTime(*row.source->time) : "no time"))
                            : "–"};
-    case PlaceColumn: return {qt(row.place), Tone::Muted};
+    case PlaceColumn: return {.text = qt(row.place), .tone = Tone::Muted, .elision = Qt::ElideLeft};
     case OutcomeColumn: return result ? outcomeCell(nameOf(result->outcome)) : TableCell();
     default: return {qt(noteOf(row, result)), Tone::Warning};
     }

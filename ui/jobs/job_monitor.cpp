@@ -39,7 +39,7 @@ void JobMonitor::clear()
     m_began = wallClock();
     m_output->clear();
     m_placeholder->showMessage(tr("No batches yet"), tr("Each batch is listed once it is committed."));
-    m_throughput->setLines({{tr("Records a second")}});
+    m_throughput->setLines({{tr("Records per second")}});
     m_lag->setLines({{tr("Lag")}});
 }
 
@@ -92,7 +92,7 @@ void JobMonitor::add(const JobRun::Reports& reports)
         lag.push_back({batch.at, batch.lag});
     }
     m_throughput->setLines(
-        {{tr("Read a second"), Tone::Accent, read}, {tr("To the sink"), Tone::Good, written}});
+        {{tr("Read per second"), Tone::Accent, read}, {tr("To the sink"), Tone::Good, written}});
     m_lag->setLines({{tr("Lag"), Tone::Accent, lag}});
 }
 

@@ -19,7 +19,7 @@ JournalPage::JournalPage(Session& session)
     : m_session(session), m_filter(searchEdit("journalFilter", tr("Filter edits"))),
       m_entries(new OutlineView("journalTable", {{tr("Edit"), 8, true},
                                                  {tr("When"), 29},
-                                                 {tr("Group"), 20},
+                                                 {tr("Group or topic"), 20},
                                                  {tr("Action"), 30},
                                                  {tr("Status"), 15},
                                                  {tr("Who"), 19},

@@ -52,7 +52,7 @@ void HistoryChart::draw()
     if (m_measure->currentIndex() == 0)
         m_chart->setLines({{tr("Offsets behind") + whole, Tone::Accent, chart.lag}}, marks);
     else
-        m_chart->setLines({{tr("Read a second"), Tone::Good, chart.consumed},
+        m_chart->setLines({{tr("Read per second"), Tone::Good, chart.consumed},
                            {tr("Arriving") + whole, Tone::Accent, chart.produced}},
                           marks);
 }

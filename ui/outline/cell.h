@@ -20,6 +20,7 @@ struct TableCell {
     std::vector<float> sparkline; ///< NaN is a gap.
     std::optional<QString> copyText;
     QString tip;
+    Qt::TextElideMode elision = Qt::ElideRight;
 
     /// Grouped on screen, plain when copied, and a dash when unknown.
     static TableCell number(std::optional<std::int64_t> value);

@@ -108,7 +108,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     painter->setFont(font);
     painter->setPen(colorOf(cell.tone));
     painter->drawText(area, alignment | Qt::TextSingleLine,
-                      hideNumber ? "…" : metrics.elidedText(cell.text, Qt::ElideRight, area.width()));
+                      hideNumber ? "…" : metrics.elidedText(cell.text, cell.elision, area.width()));
     painter->restore();
 }
 
