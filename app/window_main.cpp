@@ -3,9 +3,7 @@
 #include "ui/shell/main_window.h"
 
 #include <QApplication>
-#include <QFile>
 #include <QFontDatabase>
-#include <QRawFont>
 
 using namespace tidemark;
 
@@ -33,10 +31,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationName("tidemark");
     QApplication::setDesktopFileName("tidemark");
     // The archive carries a font for a machine that has none, as one reached by ssh -X may.
-    if (const auto spare = QApplication::applicationDirPath() + "/../lib/tidemark/DejaVuSans.ttf";
-        QFile::exists(spare) && !QRawFont::fromFont(QApplication::font()).isValid())
-        QApplication::setFont(
-            {QFontDatabase::applicationFontFamilies(QFontDatabase::addApplicationFont(spare)).value(0), 9});
+    QFontDatabase::addApplicationFont(QApplication::applicationDirPath() + "/../lib/tidemark/DejaVuSans.ttf");
     auto window = std::make_unique<ui::MainWindow>(wait->timeout);
     if (connection.given())
         window->open(*profile);
