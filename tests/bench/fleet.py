@@ -17,6 +17,7 @@ def from_json(output):
     return {
         tuple(str(row[name]) for name in ("group", "topic", "partition", "offset", "end", "lag"))
         for row in rows
+        if row["group"].startswith("group-")  # other benchmarks leave groups behind
     }
 
 
