@@ -12,7 +12,8 @@ static void siftInto(SiftedChunk& sifted, const Record& record, Sieve& sieve)
     if (const auto* failure = sieve.failure(); failure || match) {
         auto copied = failure ? Match{&record, record.key, record.value} : *match;
         auto raw = record;
-        raw.value = copied.selected && raw.value ? "" : raw.value; // no sink looks behind a selection
+        // Behind a selection, a sink asks only whether the record was a tombstone.
+        raw.value = copied.selected && raw.value ? "" : raw.value;
         copied.raw = &raw;
         auto& kept = sifted.kept.emplace_back(sifted.offsets.size(), copied, &sifted.arena);
         kept.failure = failure ? std::make_unique<Error>(*failure) : nullptr;
