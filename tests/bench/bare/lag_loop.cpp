@@ -21,6 +21,9 @@ struct Commit {
     auto operator<=>(const Commit&) const = default;
 };
 
+/// Sorted runs, one after another.
+using Commits = std::map<std::string_view, std::vector<Commit>>;
+
 struct Admin {
     rd_kafka_t* handle;
     rd_kafka_queue_t* queue = rd_kafka_queue_new(handle);
@@ -41,7 +44,7 @@ struct Admin {
     rd_kafka_event_t* reply() const { return rd_kafka_queue_poll(queue, -1); }
 };
 
-std::vector<Commit> fromKafka(const Admin& admin)
+Commits fromKafka(const Admin& admin)
 {
     for (const auto& [broker, options] : admin.toBroker)
         rd_kafka_ListConsumerGroups(admin.handle, options, admin.queue);
@@ -64,23 +67,23 @@ std::vector<Commit> fromKafka(const Admin& admin)
             rd_kafka_DescribeConsumerGroups(admin.handle, &name, 1, coordinator, admin.queue);
         requests += live ? 2 : 1;
     }
-    std::map<std::string_view, const rd_kafka_topic_partition_list_t*> lists;
+    Commits sorted;
     while (requests-- > 0) {
         if (const auto* reply = rd_kafka_event_ListConsumerGroupOffsets_result(admin.reply())) {
             const auto* result = *rd_kafka_ListConsumerGroupOffsets_result_groups(reply, &count);
-            lists[rd_kafka_group_result_name(result)] = rd_kafka_group_result_partitions(result);
+            const std::string_view group = rd_kafka_group_result_name(result);
+            const auto* list = rd_kafka_group_result_partitions(result);
+            auto& commits = sorted[group];
+            commits.reserve(list->cnt);
+            for (const auto& entry : std::span(list->elems, list->cnt))
+                commits.push_back({group, entry.topic, entry.partition, entry.offset});
+            std::ranges::sort(commits);
         }
     }
-    std::vector<Commit> commits;
-    for (const auto& [group, list] : lists) {
-        for (const auto& entry : std::span(list->elems, list->cnt))
-            commits.push_back({group, entry.topic, entry.partition, entry.offset});
-        std::sort(commits.end() - list->cnt, commits.end());
-    }
-    return commits;
+    return sorted;
 }
 
-std::vector<Commit> fromRedis(const char* port)
+Commits fromRedis(const char* port)
 {
     auto* redis = redisConnect("127.0.0.1", std::stoi(port));
     const auto reply = [&] {
@@ -109,7 +112,9 @@ std::vector<Commit> fromRedis(const char* port)
         }
     }
     std::ranges::sort(commits);
-    return commits;
+    Commits all;
+    all[""] = std::move(commits);
+    return all;
 }
 
 using Marks = std::unordered_map<std::string_view, std::vector<std::int64_t>>;
@@ -154,8 +159,8 @@ std::size_t askForMarks(const Admin& admin, rd_kafka_queue_t* queue, std::int64_
 
 void lag(Words words)
 {
-    auto redis = words.size() > 1 ? std::async(std::launch::async, fromRedis, words[1])
-                                  : std::future<std::vector<Commit>>();
+    auto redis =
+        words.size() > 1 ? std::async(std::launch::async, fromRedis, words[1]) : std::future<Commits>();
     const Admin admin(words[0]);
     const auto commits = redis.valid() ? redis.get() : fromKafka(admin);
     auto* second = rd_kafka_queue_new(admin.handle);
@@ -167,7 +172,7 @@ void lag(Words words)
         words.size() > 1 ? R"("group_state":null,"members":null)" : R"("group_state":"Empty","members":0)";
     std::vector<char> line(1024);
     std::string text;
-    for (const auto& [group, topic, partition, offset] : commits) {
+    for (const auto& [group, topic, partition, offset] : commits | std::views::values | std::views::join) {
         const auto end = ends[topic][partition];
         text.append(
             line.data(),
