@@ -1,4 +1,5 @@
 #include "core/expr/needles.h"
+#include "core/expr/plain_json.h"
 #include "core/expr/value.h"
 #include "core/text/escape.h"
 #include "core/text/words.h"
@@ -21,11 +22,18 @@ struct LazyDocument {
     Value root;
 };
 
+/// Paths that begin alike share their steps.
+struct Step {
+    std::uint64_t takenFor = 0;
+    bool found = false;
+    Element element;
+};
+
 class TreeEvaluator final : public Evaluator {
 public:
     explicit TreeEvaluator(const Expressions& expressions)
         : m_program(programOf(expressions) ? programOf(expressions) : std::make_shared<Program>()),
-          m_calls(m_program->jsonCalls.size())
+          m_calls(m_program->jsonCalls.size()), m_steps(m_program->steps.size())
     {
         if (m_program->where)
             m_needles.collect(*m_program->where);
@@ -36,18 +44,14 @@ public:
         }
     }
 
-    void load(const Record& record, bool keyIsJson) override
-    {
-        m_record = &record;
-        m_keyIsJson = keyIsJson;
-        m_metNonJson = false;
-        ++m_serial;
-    }
-
     bool matches() override
     {
-        return !m_program->where ||
-               (!m_needles.ruleOut(m_record->value.value_or("")) && test(*m_program->where));
+        if (!m_program->where)
+            return true;
+        const bool ruledOut =
+            m_ruledOutFor == m_serial ||
+            (m_value.parsedFor != m_serial && m_record->value && m_needles.ruleOut(*m_record->value));
+        return !ruledOut && test(*m_program->where);
     }
 
     void select(std::string& out) override
@@ -73,24 +77,25 @@ public:
         return texts;
     }
 
-    bool metNonJson() const override { return m_metNonJson; }
-
-    std::optional<std::string> valueProblem() override
+    bool valueIsJson() override
     {
-        parse(m_value, m_record->value);
-        if (!m_value.error)
-            return std::nullopt;
-        return describeJsonError(m_value.error);
+        const auto& value = m_record->value;
+        if (value && m_needles.oneIsAbsent(*value) && m_plainJson.accepts(*value)) {
+            m_ruledOutFor = m_serial;
+            return true;
+        }
+        parse(m_value, value);
+        return !m_value.error;
     }
 
 private:
-    void parse(LazyDocument& lazy, Bytes text) const
+    void parse(LazyDocument& lazy, const Bytes& text) const
     {
         if (std::exchange(lazy.parsedFor, m_serial) != m_serial)
             lazy.error = text ? lazy.document.parse(*text).get(lazy.element) : simdjson::SUCCESS;
     }
 
-    const Value& parsed(LazyDocument& lazy, Bytes text) const
+    const Value& parsed(LazyDocument& lazy, const Bytes& text) const
     {
         if (std::exchange(lazy.rootFor, m_serial) != m_serial) {
             parse(lazy, text);
@@ -104,7 +109,10 @@ private:
     }
 
     static bool isRaw(const Node& node) { return node.op == Op::Key || node.op == Op::Value; }
-    Bytes rawOf(const Node& node) const { return node.op == Op::Key ? m_record->key : m_record->value; }
+    const Bytes& rawOf(const Node& node) const
+    {
+        return node.op == Op::Key ? m_record->key : m_record->value;
+    }
     const Value& jsonOf(const Node& node)
     {
         return parsed(node.op == Op::Key ? m_key : m_value, rawOf(node));
@@ -128,19 +136,24 @@ private:
         return inner.kind == Kind::Text ? parsed(lazy, inner.text) : lazy.root = inner;
     }
 
-    /// Walks a path through JSON, and makes no Value of the steps on the way.
-    bool follow(const Node& node, Element& at)
+    /// Walks a path through JSON, and makes no Value of the steps on the way. Null if it leads nowhere.
+    const Element* follow(const Node& node)
     {
-        if (node.op == Op::Member)
-            return follow(node.operands[0], at) && enterMember(at, std::get<std::string>(node.literal));
-        if (node.op == Op::Index)
-            return follow(node.operands[0], at) && enterItem(at, std::get<std::int64_t>(node.literal));
+        if (node.op == Op::Member || node.op == Op::Index) {
+            auto& step = m_steps[node.slot];
+            if (std::exchange(step.takenFor, m_serial) != m_serial) {
+                const auto* from = follow(node.operands[0]);
+                step.found =
+                    from && (node.op == Op::Member
+                                 ? findMember(*from, std::get<std::string>(node.literal), step.element)
+                                 : findItem(*from, std::get<std::int64_t>(node.literal), step.element));
+            }
+            return step.found ? &step.element : nullptr;
+        }
         if (!isRaw(node) && node.op != Op::Json)
-            return false;
+            return nullptr;
         const auto& start = (isRaw(node) ? entered(node) : callJson(node)).element;
-        if (start)
-            at = *start;
-        return start.has_value();
+        return start ? &*start : nullptr;
     }
 
     /// A whole key or value is JSON or text, whichever it is compared with: key == "7" and key == 7 both
@@ -149,7 +162,7 @@ private:
     {
         if (!isRaw(node))
             return evaluate(node);
-        const auto raw = rawOf(node);
+        const auto& raw = rawOf(node);
         const bool quoted = raw && raw->starts_with('"') && (node.op == Op::Value || m_keyIsJson);
         return (againstText && !quoted) || jsonOf(node).missing() ? Value::ofText(raw) : jsonOf(node);
     }
@@ -196,8 +209,8 @@ private:
                 return header(std::get<std::string>(node.literal));
             [[fallthrough]];
         case Op::Index: {
-            Element element;
-            return follow(node, element) ? Value::of(element) : Value();
+            const auto* element = follow(node);
+            return element ? Value::of(*element) : Value();
         }
         case Op::Json: return callJson(node);
         default: return Value::ofBool(test(node));
@@ -264,8 +277,8 @@ private:
             return whole.hasItem(part);
         if (whole.kind == Kind::Text)
             return containsText(whole.text, part.text);
-        if (auto object = whole.element)
-            return enterMember(*object, part.text);
+        if (Element member; whole.element)
+            return findMember(*whole.element, part.text, member);
         return whole.kind == Kind::Headers && !header(part.text).missing();
     }
 
@@ -284,13 +297,12 @@ private:
     }
 
     std::shared_ptr<const Program> m_program;
-    const Record* m_record = nullptr;
-    bool m_keyIsJson = false;
-    bool m_metNonJson = false;
-    std::uint64_t m_serial = 0;
     LazyDocument m_key, m_value;
     std::vector<LazyDocument> m_calls;
+    std::vector<Step> m_steps;
     Needles m_needles;
+    PlainJson m_plainJson;
+    std::uint64_t m_ruledOutFor = 0;
     std::vector<std::string> m_leads; ///< What is written before each selected value.
 };
 

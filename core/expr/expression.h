@@ -36,22 +36,33 @@ public:
 
     /// The record's key and value are text or JSON, already decoded. With `keyIsJson`, the key is
     /// selected as JSON and not as text. The record must outlive the calls below.
-    virtual void load(const Record& record, bool keyIsJson = false) = 0;
+    void load(const Record& record, bool keyIsJson = false)
+    {
+        m_record = &record;
+        m_keyIsJson = keyIsJson;
+        m_metNonJson = false;
+        ++m_serial;
+    }
     virtual bool matches() = 0;
     /// Appends the selected fields as one JSON object.
     virtual void select(std::string& out) = 0;
     /// Each selected field as a person would read it: text without its quotes, nothing if missing.
     virtual std::vector<std::optional<std::string>> fields() = 0;
     /// Whether the expressions have entered this record's value and found that it is not JSON.
-    virtual bool metNonJson() const = 0;
-    /// Why the value is not JSON; nothing if it is.
-    virtual std::optional<std::string> valueProblem() = 0;
+    bool metNonJson() const { return m_metNonJson; }
+    /// A null value counts as JSON.
+    virtual bool valueIsJson() = 0;
 
 protected:
     static const std::shared_ptr<const expr::Program>& programOf(const Expressions& expressions)
     {
         return expressions.m_program;
     }
+
+    const Record* m_record = nullptr;
+    bool m_keyIsJson = false;
+    bool m_metNonJson = false;
+    std::uint64_t m_serial = 0; ///< Counts the records, so that nothing need be cleared between them.
 };
 
 } // namespace tidemark

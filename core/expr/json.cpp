@@ -1,12 +1,13 @@
 #include "core/expr/json.h"
 
 #include "core/expr/json_text.h"
+#include "core/expr/plain_json.h"
 #include "core/text/escape.h"
 #include "core/text/words.h"
 
 namespace tidemark {
 
-std::string expr::describeJsonError(simdjson::error_code error)
+static std::string describeJsonError(simdjson::error_code error)
 {
     switch (error) {
     case simdjson::SUCCESS: return {};
@@ -30,7 +31,8 @@ static expr::Document& scratchDocument()
 
 std::string jsonProblem(std::string_view text)
 {
-    return expr::describeJsonError(scratchDocument().parse(text).error());
+    thread_local expr::PlainJson plain;
+    return plain.accepts(text) ? "" : describeJsonError(scratchDocument().parse(text).error());
 }
 
 std::string jsonText(std::string_view json)

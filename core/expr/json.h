@@ -25,6 +25,4 @@ private:
     simdjson::dom::parser m_parser;
 };
 
-std::string describeJsonError(simdjson::error_code error);
-
 } // namespace tidemark::expr

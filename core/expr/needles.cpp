@@ -44,6 +44,11 @@ bool Needles::ruleOut(std::string_view value)
     // What is plainly not JSON goes the long way, which counts it.
     if (!value.starts_with('{') && !value.starts_with('['))
         return false;
+    return oneIsAbsent(value) && !containsText(value, "\\u");
+}
+
+bool Needles::oneIsAbsent(std::string_view value)
+{
     const auto absent =
         std::ranges::find_if_not(m_texts, [&](const std::string& text) { return containsText(value, text); });
     if (absent == m_texts.end())
@@ -51,7 +56,7 @@ bool Needles::ruleOut(std::string_view value)
     // The rarest drifts to the front.
     if (absent != m_texts.begin())
         std::iter_swap(absent, absent - 1);
-    return !containsText(value, "\\u");
+    return true;
 }
 
 } // namespace tidemark::expr

@@ -13,6 +13,8 @@ public:
     void collect(const Node& condition);
     /// True only if the condition is certain to be false.
     bool ruleOut(std::string_view value);
+    /// That rules the value out unless it spells the text with \u.
+    bool oneIsAbsent(std::string_view value);
 
 private:
     std::vector<std::string> m_texts;

@@ -185,19 +185,30 @@ private:
             if (accept(".")) {
                 if (peek().kind != Token::Kind::Word)
                     return expected("a member's name; write an unusual one as [\"name\"]");
-                node = nodeOf(Op::Member, std::move(node), std::string(m_tokens[m_next++].text));
+                node = stepFrom(std::move(node), std::string(m_tokens[m_next++].text));
                 continue;
             }
             ++m_next;
             const auto& step = peek().literal;
             if (!std::holds_alternative<std::string>(step) && !std::holds_alternative<std::int64_t>(step))
                 return expected("a name in quotes, or an index");
-            node = nodeOf(std::holds_alternative<std::string>(step) ? Op::Member : Op::Index, std::move(node),
-                          step);
+            node = stepFrom(std::move(node), step);
             ++m_next;
             TRY(expect("]"));
         }
         m_depth = depth;
+        return node;
+    }
+
+    Node stepFrom(Node start, const Literal& step)
+    {
+        const auto* name = std::get_if<std::string>(&step);
+        const auto op = name ? Op::Member : Op::Index;
+        const auto [known, added] = m_program.steps.try_emplace(
+            {start.op, start.slot, op, name ? *name : fmt::to_string(std::get<std::int64_t>(step))},
+            m_program.steps.size());
+        auto node = nodeOf(op, std::move(start), step);
+        node.slot = known->second;
         return node;
     }
 

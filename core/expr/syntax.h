@@ -4,6 +4,7 @@
 
 #include "core/model/error.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -50,7 +51,7 @@ struct Node {
     std::vector<Node> operands;
     Literal literal; ///< Also a member's name or an index.
     std::shared_ptr<const re2::RE2> pattern;
-    std::size_t slot = 0; ///< Which parsed document a json() call keeps its result in.
+    std::size_t slot = 0; ///< Where a json() call or a path's step keeps its result. Equal ones share it.
 
     bool operator==(const Node& other) const
     {
@@ -62,6 +63,8 @@ struct Program {
     std::optional<Node> where;
     std::vector<std::pair<std::string, Node>> select;
     std::vector<Node> jsonCalls; ///< The argument of each distinct json(), by slot.
+    /// The slot of each distinct step, by what it starts from and its name or index.
+    std::map<std::tuple<Op, std::size_t, Op, std::string>, std::size_t> steps;
     bool usesHeaders = false;
     bool entersValue = false;
 };

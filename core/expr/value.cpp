@@ -28,25 +28,25 @@ static_assert(std::numeric_limits<long double>::digits >= 64);
     return {Kind::Null};
 }
 
-[[gnu::flatten]] bool enterMember(Element& at, std::string_view name)
+[[gnu::flatten]] bool findMember(const Element& parent, std::string_view name, Element& child)
 {
     simdjson::dom::object object;
-    if (at.get(object))
+    if (parent.get(object))
         return false;
     bool found = false;
     for (auto entry = object.begin(); entry != object.end(); ++entry) {
         if (entry.key_equals(name)) {
-            at = entry.value();
+            child = entry.value();
             found = true;
         }
     }
     return found;
 }
 
-[[gnu::flatten]] bool enterItem(Element& at, std::int64_t index)
+[[gnu::flatten]] bool findItem(const Element& parent, std::int64_t index, Element& child)
 {
     simdjson::dom::array array;
-    return !at.get(array) && !array.at(index < 0 ? array.size() + index : index).get(at);
+    return !parent.get(array) && !array.at(index < 0 ? array.size() + index : index).get(child);
 }
 
 bool Value::hasItem(const Value& wanted) const

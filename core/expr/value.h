@@ -26,10 +26,10 @@ struct Value {
     void appendJson(std::string& out) const;
 };
 
-/// These move `at` to a child, if it has that one. Of two members with one name, the last counts.
-bool enterMember(Element& at, std::string_view name);
+/// These set `child`, if there is that one. Of two members with one name, the last counts.
+bool findMember(const Element& parent, std::string_view name, Element& child);
 /// A negative index counts from the end.
-bool enterItem(Element& at, std::int64_t index);
+bool findItem(const Element& parent, std::int64_t index, Element& child);
 
 bool equal(const Value& left, const Value& right);
 /// Only two numbers or two texts have an order.

@@ -6,20 +6,16 @@ constexpr std::size_t mostBytesAhead = 8 << 20;
 /// Less than this can wait until take() runs out of patience.
 constexpr std::size_t bytesWorthWaking = 1 << 20;
 
-static void siftInto(SiftedChunk& sifted, const Record& record, Sieve& sieve)
+static void keep(SiftedChunk& sifted, const Record& record, const Match* match, const Error* failure)
 {
-    const auto* match = sieve.sift(record);
-    if (const auto* failure = sieve.failure(); failure || match) {
-        auto copied = failure ? Match{&record, record.key, record.value} : *match;
-        auto raw = record;
-        // Behind a selection, a sink asks only whether the record was a tombstone.
-        raw.value = copied.selected && raw.value ? "" : raw.value;
-        copied.raw = &raw;
-        auto& kept = sifted.kept.emplace_back(sifted.offsets.size(), copied, &sifted.arena);
-        kept.failure = failure ? std::make_unique<Error>(*failure) : nullptr;
-        sifted.memory += kept.match.memory();
-    }
-    sifted.offsets.push_back(record.offset);
+    auto copied = failure ? Match{&record, record.key, record.value} : *match;
+    auto raw = record;
+    // Behind a selection, a sink asks only whether the record was a tombstone.
+    raw.value = copied.selected && raw.value ? "" : raw.value;
+    copied.raw = &raw;
+    auto& kept = sifted.kept.emplace_back(sifted.offsets.size(), copied, &sifted.arena);
+    kept.failure = failure ? std::make_unique<Error>(*failure) : nullptr;
+    sifted.memory += kept.match.memory();
 }
 
 Intake::Intake(const Filter& filter, KafkaSettings settings, kafka::ReaderOptions options,
@@ -59,7 +55,9 @@ Result<> Intake::feed(std::span<const Range> ranges, const std::stop_token& stop
         return stop.stop_requested() ? cancelled() : Result<>();
     };
     const auto sift = [&](const TopicPartition& partition, const Record& record) -> Result<> {
-        siftInto(*sifted, record, sieve);
+        if (const auto* match = sieve.sift(record); match || sieve.failure())
+            keep(*sifted, record, match, sieve.failure());
+        sifted->offsets.push_back(record.offset);
         // Decoded records can be far larger than what was fetched.
         return sifted->memory < mostBytesAhead
                    ? Result<>()

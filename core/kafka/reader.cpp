@@ -212,7 +212,7 @@ private:
         return {};
     }
 
-    Result<> takeEvent(Entry& entry, const rd_kafka_message_t& message)
+    [[gnu::cold]] Result<> takeEvent(Entry& entry, const rd_kafka_message_t& message)
     {
         const auto error = errorOf(message.err, rd_kafka_message_errstr(&message));
         if (error.kind == Error::Kind::Unreachable)

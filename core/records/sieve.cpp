@@ -1,5 +1,6 @@
 #include "core/records/sieve.h"
 
+#include "core/expr/json_text.h"
 #include "core/text/words.h"
 
 namespace tidemark {
@@ -24,12 +25,12 @@ Result<Filter> Filter::compile(const Query& query, const Connection& connection)
     return filter;
 }
 
-void Sieve::noteFailure(std::string_view name, const Error& error, Part& part)
+void Sieve::noteFailure(const Record& record, std::string_view name, const Error& error, Part& part)
 {
     part.error = error.message;
     if (!m_failure && m_tally.undecodable++ == 0)
-        m_tally.firstFailure = fmt::format("the {} of {}:{} at offset {}: {}", name, m_match.raw->topic,
-                                           m_match.raw->partition, m_match.raw->offset, error.message);
+        m_tally.firstFailure = fmt::format("the {} of {}:{} at offset {}: {}", name, record.topic,
+                                           record.partition, record.offset, error.message);
     m_failure = error;
 }
 
@@ -39,64 +40,71 @@ bool Sieve::decode(const Decoder& decoder, Bytes& bytes, Part& part, std::string
     part.decoded.clear();
     const auto form = decoder.decode(*bytes, part.decoded);
     if (!form)
-        noteFailure(name, form.error(), part);
+        noteFailure(m_decoded, name, form.error(), part);
     else if (*form != Decoder::Form::Raw)
         bytes = part.decoded;
     return form == Decoder::Form::Json;
 }
 
-bool Sieve::hasText(std::string_view text) const
+static bool hasText(const Record& record, std::string_view text)
 {
-    const auto in = [&](Bytes bytes) { return bytes && containsText(*bytes, text); };
-    return in(m_match.value) || in(m_match.key) ||
-           std::ranges::any_of(m_match.raw->headers,
+    const auto in = [&](const Bytes& bytes) { return bytes && containsText(*bytes, text); };
+    return in(record.value) || in(record.key) ||
+           std::ranges::any_of(record.headers,
                                [&](const Header& header) { return in(header.name) || in(header.value); });
+}
+
+bool Sieve::hasWantedKey(const Record& record, bool keyIsJson) const
+{
+    const auto& wanted = *m_filter.search.key;
+    // A schema's string key is asked for without its JSON quotes.
+    return record.key == wanted || (keyIsJson && record.key == '"' + wanted + '"');
+}
+
+bool Sieve::passesExpressions(const Record& record, bool keyIsJson)
+{
+    m_evaluator->load(record, keyIsJson);
+    if (m_needsJson && !m_failure && !m_evaluator->valueIsJson()) [[unlikely]]
+        noteFailure(record, "value", {Error::Kind::Failed, jsonProblem(*record.value)}, m_value);
+    const bool matches = m_evaluator->matches();
+    // What failed to decode is shown whole, and not as a row of nulls.
+    if (m_selected = matches && m_selects && m_value.error.empty(); m_selected) {
+        m_selection.clear();
+        m_evaluator->select(m_selection);
+    }
+    m_tally.notJson += m_evaluator->metNonJson() && !m_failure ? 1 : 0;
+    return matches;
 }
 
 const Match* Sieve::sift(const Record& record)
 {
-    m_failure.reset();
+    if (m_failure) [[unlikely]] {
+        m_failure.reset();
+        m_key.error.clear();
+        m_value.error.clear();
+    }
     if (record.timestamp &&
         (record.timestamp < m_filter.notBefore || (m_filter.before && record.timestamp >= m_filter.before)))
         return nullptr;
     const auto& search = m_filter.search;
-    m_match.raw = &record;
-    m_match.key = record.key;
-    m_match.value = record.value;
-    m_match.keyIsJson = m_match.selected = false;
-    m_key.error.clear();
-    m_value.error.clear();
-    if (m_filter.keyDecoder && record.key)
-        m_match.keyIsJson = decode(*m_filter.keyDecoder, m_match.key, m_key, "key");
-    // A schema's string key is asked for without its JSON quotes.
-    if (search.key && m_match.key != *search.key &&
-        !(m_match.keyIsJson && m_match.key == '"' + *search.key + '"'))
+    const auto& seen = m_filter.keyDecoder || m_filter.valueDecoder ? m_decoded = record : record;
+    const bool keyIsJson =
+        m_filter.keyDecoder && record.key && decode(*m_filter.keyDecoder, m_decoded.key, m_key, "key");
+    if (search.key && !hasWantedKey(seen, keyIsJson))
         return nullptr;
     if (m_filter.valueDecoder && record.value)
-        decode(*m_filter.valueDecoder, m_match.value, m_value, "value");
-    if (!search.grep.empty() && !hasText(search.grep))
+        decode(*m_filter.valueDecoder, m_decoded.value, m_value, "value");
+    if ((!search.grep.empty() && !hasText(seen, search.grep)) ||
+        (m_evaluates && !passesExpressions(seen, keyIsJson)))
         return nullptr;
 
-    if (const auto& expressions = m_filter.expressions; expressions.filters() || expressions.selects()) {
-        m_evaluator->load(m_filter.keyDecoder || m_filter.valueDecoder ? m_decoded = m_match.decoded()
-                                                                       : record,
-                          m_match.keyIsJson);
-        if (m_filter.strict && expressions.entersValue() && !m_failure) {
-            if (auto problem = m_evaluator->valueProblem())
-                noteFailure("value", {Error::Kind::Failed, std::move(*problem)}, m_value);
-        }
-        const bool matches = m_evaluator->matches();
-        // What failed to decode is shown whole, and not as a row of nulls.
-        if (matches && expressions.selects() && m_value.error.empty()) {
-            m_selection.clear();
-            m_evaluator->select(m_selection);
-            m_match.value = m_selection;
-            m_match.selected = true;
-        }
-        m_tally.notJson += m_evaluator->metNonJson() && !m_failure ? 1 : 0;
-        if (!matches)
-            return nullptr;
-    }
+    m_match.raw = &record;
+    m_match.key = seen.key;
+    m_match.value = seen.value;
+    if (m_selected)
+        m_match.value = m_selection;
+    m_match.keyIsJson = keyIsJson;
+    m_match.selected = m_selected;
     m_match.keyError = m_key.error;
     m_match.valueError = m_value.error;
     return &m_match;

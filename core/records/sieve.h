@@ -33,7 +33,9 @@ public:
 
     /// The filter must outlive it.
     explicit Sieve(const Filter& filter)
-        : m_filter(filter), m_evaluator(Evaluator::create(filter.expressions))
+        : m_filter(filter), m_evaluator(Evaluator::create(filter.expressions)),
+          m_selects(filter.expressions.selects()), m_evaluates(m_selects || filter.expressions.filters()),
+          m_needsJson(filter.strict && filter.expressions.entersValue())
     {
     }
 
@@ -51,11 +53,14 @@ private:
     };
 
     bool decode(const Decoder& decoder, Bytes& bytes, Part& part, std::string_view name);
-    void noteFailure(std::string_view name, const Error& error, Part& part);
-    bool hasText(std::string_view text) const;
+    void noteFailure(const Record& record, std::string_view name, const Error& error, Part& part);
+    bool hasWantedKey(const Record& record, bool keyIsJson) const;
+    bool passesExpressions(const Record& record, bool keyIsJson);
 
     const Filter& m_filter;
     std::unique_ptr<Evaluator> m_evaluator;
+    bool m_selects, m_evaluates, m_needsJson;
+    bool m_selected = false;
     Match m_match;
     Record m_decoded;
     Part m_key, m_value;

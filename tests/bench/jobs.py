@@ -52,7 +52,7 @@ def printed(output, _):
 
 
 def job(rig):
-    brokers, store = rig.logs.address, rig.redis.address
+    brokers, store = rig.logs.address, rig.jobs_redis.address
     script, spark = str(Path(__file__).with_name("python_job.py")), spark_command(rig.folder)
     race(
         "Logs, as a job committing to Redis",
@@ -86,7 +86,7 @@ def count_in_topic(rig, topic):
 
 
 def sinks(rig):
-    store, client = f"redis://{rig.redis.address}", redis.Redis("127.0.0.1", rig.redis.port)
+    store, client = f"redis://{rig.jobs_redis.address}", redis.Redis("127.0.0.1", rig.jobs_redis.port)
     expected = subprocess.run(
         run(rig, store, "stdout", next(_names)), capture_output=True, check=True
     ).stdout.count(b"\n")
@@ -131,13 +131,22 @@ def replay(rig):
         "--to-topic",
     ]
 
+    copies = []
+
+    def replace_copy(topic):
+        """An earlier copy would be written to disk during the next one."""
+        while copies:
+            rig.kafka.admin.delete_topics([old := copies.pop()])[old].result()
+        rig.kafka.create_topics({topic: LOG_PARTITIONS})
+        copies.append(topic)
+
     def copy(name, command, runs):
         return afresh(
             name,
             command,
             lambda _, topic: count_in_topic(rig, topic) == LOG_RECORDS,
             runs,
-            lambda topic: rig.kafka.create_topics({topic: LOG_PARTITIONS}),
+            replace_copy,
         )
 
     theirs = copy(
@@ -151,11 +160,11 @@ def replay(rig):
         ],
         3,
     )
-    loop = copy("a bare loop", lambda topic: [BARE, "replay", brokers, LOG_TOPIC, READERS, topic], 4)
+    loop = copy("a bare loop", lambda topic: [BARE, "replay", brokers, LOG_TOPIC, READERS, topic], 10)
     race(
         "Logs, replay",
         rig.folder,
-        copy("Tidemark", lambda topic: [*ours, topic], 4),
+        copy("Tidemark", lambda topic: [*ours, topic], 10),
         (theirs, 3),
         (loop, WITHIN_15_PERCENT),
     )

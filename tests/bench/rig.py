@@ -71,6 +71,11 @@ class Rig:
         return Redis(self.sandbox)
 
     @functools.cached_property
+    def jobs_redis(self):
+        """A new group's first commit scans its server, so the fleet's keys would add to a job's time."""
+        return Redis(self.sandbox)
+
+    @functools.cached_property
     def zookeeper(self):
         return ZooKeeper(self.sandbox, quick=False)
 

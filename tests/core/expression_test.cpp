@@ -1,6 +1,7 @@
 #include "core/decode/avro.h"
 #include "core/expr/expression.h"
 #include "core/expr/json_text.h"
+#include "core/expr/plain_json.h"
 #include "tests/support/suite.h"
 
 #include <rapidcheck.h>
@@ -50,6 +51,39 @@ private slots:
         QVERIFY(holds("{'a':'x/\\u0079z','b':'[\\'07\\']','c':['k']}"));
         QVERIFY(holds("{'a':'x/yz','b':'[\\'0\\\\u0037\\']','c':'ok'}"));
         QVERIFY(!holds("{'a':'x/yz','b':'[\\'08\\']','c':'ok'}"));
+    }
+
+    void theQuickCheckAcceptsOnlyJson()
+    {
+        // The first rules every value out, and so only checks it. The second must parse it.
+        const auto quick = Evaluator::create(*Expressions::compile("value.a == 'nowhere'", "")),
+                   full = Evaluator::create(*Expressions::compile("value.a", ""));
+        const auto agree = [&](std::string_view value) {
+            const Record record{.value = value};
+            quick->load(record);
+            full->load(record);
+            return quick->valueIsJson() == full->valueIsJson();
+        };
+        const std::string sound = R"({"a":[1,-2.5e3,true,false,null,{},[]],"b\n":{"c":"d\"\\"}})";
+        const std::string_view bytes = "{}[],:\"\\ux0-.e \n\xff";
+        QVERIFY(expr::PlainJson().accepts(sound));
+        for (std::size_t at = 0; at <= sound.size(); ++at) {
+            std::vector broken{sound.substr(0, at), sound.substr(at), std::string(sound).erase(at, 1)};
+            for (const char byte : bytes)
+                broken.insert(broken.end(), {std::string(sound).insert(at, 1, byte),
+                                             std::string(sound).replace(at, 1, 1, byte)});
+            for (const auto& value : broken)
+                QVERIFY2(agree(value), value.c_str());
+        }
+        QVERIFY(agree(std::string(1025, '[') + std::string(1025, ']')) && agree("[1e999]"));
+    }
+
+    void pathsThatBeginAlikeKeepTheirOwnValues()
+    {
+        QCOMPARE(evaluate("p = value.a.x, q = value.b.x, r = value.a[\"0\"], s = value.a[0], t = key.a.x, "
+                          "u = json(value.c).a.x, v = json(value.d).a.x",
+                          "{'a':{'x':1,'0':2},'b':{'x':3},'c':{'a':{'x':4}},'d':{'a':{'x':5}}}"),
+                 "{'p':1,'q':3,'r':2,'s':null,'t':null,'u':4,'v':5}");
     }
 
     void decides_data()

@@ -26,6 +26,9 @@ static void fuzzExpression(std::string_view text, std::string_view value)
         other->load(record);
         if (one->matches() != other->matches())
             std::abort();
+        one->load(record);
+        if (one->valueIsJson() != other->valueIsJson() || one->matches() != other->matches())
+            std::abort();
     }
 }
 

@@ -1,3 +1,4 @@
+#include "core/expr/plain_json.h"
 #include "core/text/words.h"
 #include "tests/bench/bare/bare.h"
 
@@ -68,15 +69,17 @@ void search(Words words)
     });
 }
 
-/// The reference job, less its commits. Like any job, it parses every record.
+/// The reference job, less its commits. Like any job, it checks that every record is JSON.
 void job(Words words)
 {
     onEachReader(words, [&](const auto& read) {
         simdjson::dom::parser outer, inner;
+        tidemark::expr::PlainJson plain;
         read([&](const rd_kafka_message_t&, std::string_view value, std::string& text) {
+            if (!tidemark::containsText(value, "021003") && plain.accepts(value))
+                return;
             const auto record = outer.parse(value.data(), value.size());
-            if (!tidemark::containsText(value, "021003") ||
-                record["@fields"]["request"].get_string().value() != words[3])
+            if (record["@fields"]["request"].get_string().value() != words[3])
                 return;
             const auto encoded = record["request_body"].get_string().value();
             const auto body = inner.parse(encoded.data(), encoded.size()).at(0);
