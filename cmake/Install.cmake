@@ -3,8 +3,10 @@ include(GNUInstallDirs)
 set(generated "${PROJECT_BINARY_DIR}/app")
 set(data "${CMAKE_INSTALL_DATADIR}")
 
-# RPATH and not RUNPATH, so that it also serves the libraries' own libraries.
-set_target_properties(tidemark tidemark-cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/tidemark")
+# RPATH and not RUNPATH, so that it also serves the libraries' own libraries. The build tree has the same one:
+# a path that CMake is to rewrite ends in an empty entry, which loads libraries from the current folder.
+set_target_properties(tidemark tidemark-cli PROPERTIES
+    INSTALL_RPATH "$ORIGIN/../lib/tidemark" BUILD_WITH_INSTALL_RPATH ON)
 
 foreach(pair "tidemark-cli;cli" "tidemark;window")
     list(GET pair 0 program)
@@ -17,6 +19,7 @@ foreach(pair "tidemark-cli;cli" "tidemark;window")
 endforeach()
 
 file(GLOB private_libraries "${TIDEMARK_CONDA}/lib/libhiredis.so.*" "${TIDEMARK_CONDA}/lib/libsimdjson.so.*")
+file(COPY ${private_libraries} DESTINATION "${PROJECT_BINARY_DIR}/lib/tidemark")
 install(FILES ${private_libraries} DESTINATION lib/tidemark COMPONENT cli)
 file(GLOB records "${TIDEMARK_CONDA}/conda-meta/*.json")
 foreach(record IN LISTS records)
