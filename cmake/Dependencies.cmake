@@ -12,7 +12,6 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis>=1.0)
 pkg_check_modules(records REQUIRED IMPORTED_TARGET libcurl protobuf re2)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 find_package(simdjson REQUIRED)
 find_library(ZOOKEEPER_LIBRARY zookeeper_st REQUIRED)
 
@@ -23,6 +22,17 @@ add_library(tidemark_allocator INTERFACE)
 if(NOT TIDEMARK_SANITIZED)
     target_link_options(tidemark_allocator INTERFACE
         "LINKER:--push-state,--no-as-needed,${MIMALLOC_LIBRARY},--pop-state")
+endif()
+
+# Old releases take a request's headers without limit.
+add_library(tidemark_httplib INTERFACE)
+if(EXISTS "${TIDEMARK_CONDA}/include/httplib.h")
+    target_include_directories(tidemark_httplib SYSTEM INTERFACE "${TIDEMARK_CONDA}/include")
+    target_compile_definitions(tidemark_httplib INTERFACE CPPHTTPLIB_ZLIB_SUPPORT)
+    target_link_libraries(tidemark_httplib INTERFACE z)
+else()
+    pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib>=0.43)
+    target_link_libraries(tidemark_httplib INTERFACE PkgConfig::httplib)
 endif()
 
 add_library(tidemark_rdkafka INTERFACE)

@@ -6,7 +6,7 @@ file(GLOB_RECURSE suites CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_executable(tidemark-tests ${suites} ${support})
 set_target_properties(tidemark-tests PROPERTIES AUTOMOC ON)
-target_link_libraries(tidemark-tests PRIVATE tidemark_ui tidemark_allocator Qt6::Test Qt6::Sql rapidcheck)
+target_link_libraries(tidemark-tests PRIVATE tidemark_ui tidemark_allocator Qt6::Test Qt6::Network Qt6::Sql rapidcheck)
 target_compile_options(tidemark-tests PRIVATE -O0)
 target_compile_definitions(tidemark-tests PRIVATE
     TIDEMARK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TIDEMARK_CLI="$<TARGET_FILE:tidemark-cli>"

@@ -26,6 +26,8 @@ class OffsetsCommand final : public Command {
         const auto facts = TRY(view.facts());
         std::ignore = rememberClusterId(profile, facts->id); // looking must work on a read-only disk too
 
+        auto loadingEdits =
+            std::async(std::launch::async, RecentEdits::load, facts->id, std::span(profile.stores));
         const auto rows = allRows(snapshots);
         const bool anyRead =
             std::ranges::any_of(snapshots, [](const auto& snapshot) { return !snapshot->failure; });
@@ -40,7 +42,7 @@ class OffsetsCommand final : public Command {
             TRY(writeGroupTotals(snapshots, toStandardOutput()));
         }
 
-        const auto recent = RecentEdits::load(facts->id);
+        const auto recent = loadingEdits.get();
         for (const auto& snapshot : snapshots) {
             std::ranges::for_each(recent.overwritten(*snapshot), note);
             for (const auto& text : snapshot->reading.notes)

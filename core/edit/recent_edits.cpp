@@ -6,22 +6,29 @@
 
 namespace tidemark {
 
-RecentEdits RecentEdits::load(const std::string& clusterId)
+RecentEdits RecentEdits::load(const std::string& clusterId, std::span<const StoreSpec> stores)
 {
     RecentEdits recent;
     const auto after = wallClock() - 1h;
     const auto journal = Journal::changedSince(after) ? Journal::open().value_or(nullptr) : nullptr;
     if (!journal)
         return recent;
+    for (const auto& store : stores)
+        recent.m_byStore[store.identity()];
+    ByName<std::string> identities; // by store string
     for (const auto& entry :
          journal->entries({.clusterId = clusterId, .after = after}).value_or(std::vector<JournalEntry>())) {
-        const auto spec = StoreSpec::parse(entry.store);
-        for (const auto& row :
-             spec ? journal->rows(entry.id).value_or(std::vector<JournalRow>()) : std::vector<JournalRow>()) {
+        const auto [identity, added] = identities.try_emplace(entry.store);
+        if (const auto spec = added ? StoreSpec::parse(entry.store) : cancelled())
+            identity->second = spec->identity();
+        const auto edits = recent.m_byStore.find(identity->second);
+        if (edits == recent.m_byStore.end())
+            continue;
+        for (const auto& row : journal->rows(entry.id).value_or(std::vector<JournalRow>())) {
             if (row.mayBeWritten()) // the newest comes first, and stays
-                recent.m_byStore[spec->identity()].try_emplace(
-                    row.change.key, Edit{entry.id, entry.at, row.change.expected.offset,
-                                         row.outcome == "applied" ? row.change.offset : std::nullopt});
+                edits->second.try_emplace(row.change.key,
+                                          Edit{entry.id, entry.at, row.change.expected.offset,
+                                               row.outcome == "applied" ? row.change.offset : std::nullopt});
         }
     }
     return recent;

@@ -7,8 +7,9 @@ namespace tidemark {
 /// The last hour's edits, for noticing when a running job writes over one.
 class RecentEdits {
 public:
-    /// Creates no journal, and is empty if there is none or it cannot be read.
-    static RecentEdits load(const std::string& clusterId);
+    /// Creates no journal, and is empty if there is none or it cannot be read. Load them after
+    /// reading the offsets, or an edit made in between would pass for a job's write.
+    static RecentEdits load(const std::string& clusterId, std::span<const StoreSpec> stores);
 
     /// A sentence for each edit that `now` shows to have been overwritten. A rewind that is back where
     /// it began may just have been read again, so it counts only if it jumped there since `previous`.

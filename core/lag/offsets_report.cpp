@@ -28,22 +28,26 @@ std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots)
     return rows;
 }
 
-ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores)
+ByName<std::string> numberedStoreNames(std::span<const StoreSpec> stores)
 {
     ByName<std::string> names;
+    for (ByName<int> numbers; const auto& store : stores) {
+        const std::string product(store.product());
+        names[store.text] = std::ranges::count(stores, product, &StoreSpec::product) == 1
+                                ? product
+                                : fmt::format("{} {}", product, ++numbers[product]);
+    }
+    return names;
+}
+
+ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores)
+{
+    auto names = numberedStoreNames(stores);
     for (const auto& store : stores) {
-        const auto unique = [&](const auto& projection) {
-            return std::ranges::count(stores, std::invoke(projection, store), projection) == 1;
-        };
-        // The number comes first, since a narrow column shows little else.
-        const auto number =
-            1 + std::ranges::count(stores.data(), &store, store.product(), &StoreSpec::product);
-        names[store.text] = unique(&StoreSpec::product)
-                                ? std::string(store.product())
-                                : fmt::format("{} {}: {}", store.product(), number,
-                                              printable(unique(&StoreSpec::servers)
-                                                            ? store.servers
-                                                            : store.pattern(store.layout.constants())));
+        if (auto& name = names[store.text]; name != store.product() && !name.contains(':'))
+            name += ": " + printable(std::ranges::count(stores, store.servers, &StoreSpec::servers) == 1
+                                         ? store.servers
+                                         : store.pattern(store.layout.constants()));
     }
     return names;
 }

@@ -35,7 +35,9 @@ Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Outpu
 /// One group's rows as the JSON of Spark's `startingOffsets`, which must name every partition of a topic.
 Result<std::string> sparkStartingOffsets(std::span<const RowPath> rows);
 
-/// Names short enough for a table: "Redis", or more where two stores are of one kind.
+/// "Redis", or "Redis 2" where several stores are of one kind.
+ByName<std::string> numberedStoreNames(std::span<const StoreSpec> stores);
+/// The same, with what tells stores of one kind apart: "Redis 2: cache:6379".
 ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores);
 
 } // namespace tidemark

@@ -68,7 +68,7 @@ void RowWriter::add(std::initializer_list<Field> fields)
     }
     text.resize_and_overwrite(size, [&, used = text.size()](char* begin, std::size_t) {
         for (auto* at = begin + used; const auto& column : m_columns)
-            at = std::ranges::copy(column.cell, at).out;
+            at += column.cell.copy(at, column.cell.size()); // GCC 12 makes a loop over bytes of ranges::copy
         return size;
     });
     flushIfFull();

@@ -6,7 +6,7 @@ declare -A debian_packages=(
         libqt6sql6-sqlite libqt6sql6-psql libqt6sql6-mysql libgl-dev fonts-dejavu-core libzookeeper-st-dev libcli11-dev
         libtomlplusplus-dev libfmt-dev libmimalloc-dev librapidcheck-dev libssl-dev
         libcurl4-openssl-dev libsasl2-dev libzstd-dev liblz4-dev zlib1g-dev
-        qtkeychain-qt6-dev libre2-dev libprotobuf-dev libprotoc-dev libcpp-httplib-dev"
+        qtkeychain-qt6-dev libre2-dev libprotobuf-dev libprotoc-dev"
     # redis-tools holds the server's binary; the redis-server package would also start a service.
     [servers]="default-jre-headless maven redis-tools libzookeeper-java openssl python3-venv"
     [test]="kcat curl procps jq tzdata protobuf-compiler dbus-daemon dbus-bin openssh-client libwrap0 libnss-wrapper
@@ -22,7 +22,8 @@ declare -A debian_packages=(
 )
 
 # pkg-config name, conda-forge name, oldest version that works.
-recent_libraries=("rdkafka librdkafka 2.11" "hiredis libhiredis 1.0" "simdjson simdjson 4.6")
+recent_libraries=("rdkafka librdkafka 2.11" "hiredis libhiredis 1.0" "simdjson simdjson 4.6"
+    "cpp-httplib cpp-httplib 0.43")
 
 fail() {
     echo "dev: $*" >&2

@@ -1,6 +1,10 @@
 #include "tests/support/stores.h"
 
 #include <QDir>
+#include <QTcpServer>
+#include <QTcpSocket>
+
+#include <future>
 
 using namespace tidemark::test;
 
@@ -159,6 +163,22 @@ private slots:
         const auto ran = capped(arguments);
         VERIFY_CONTAINS(ran.err, cause);
         QVERIFY(ran.status >= 1 && ran.status <= 3);
+    }
+
+    void aReplyThatNestsTooDeepIsRefused()
+    {
+        // No real Redis answers so.
+        QTcpServer server;
+        QVERIFY(server.listen(QHostAddress::LocalHost));
+        const auto store = QString("redis://127.0.0.1:%1").arg(server.serverPort());
+        const QStringList arguments{"offsets", "--store", store};
+        auto running = std::async(std::launch::async, [&] { return capped(arguments); });
+        QVERIFY(server.waitForNewConnection(30'000));
+        auto* socket = server.nextPendingConnection();
+        socket->write(times("*1\r\n", 2'000'000) + ":0\r\n");
+        while (socket->waitForBytesWritten(1000)) {
+        }
+        VERIFY_CONTAINS(running.get().err, "a reply nests over 100 deep");
     }
 
     void whatIsAtALimitIsTaken()

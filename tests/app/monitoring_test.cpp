@@ -4,6 +4,8 @@
 #include "tests/support/stores.h"
 
 #include <QProcess>
+#include <QTcpSocket>
+#include <QUrl>
 
 using namespace tidemark;
 using namespace tidemark::test;
@@ -167,6 +169,16 @@ private slots:
                                            "kafka\":10},{\"\":100},{\"in-kafka\":0},{\"unread\":1}]");
         VERIFY_CONTAINS(cli({"serve", "-b", address("kafka"), "--listen", url.section('/', 2, 2)}).err,
                         "may be in use");
+        const auto statusWith = [&](const QByteArray& headers) {
+            QTcpSocket socket;
+            socket.connectToHost("127.0.0.1", QUrl(url).port());
+            socket.write("GET /metrics HTTP/1.1\r\n" + headers + "\r\n");
+            socket.waitForReadyRead();
+            return socket.readLine().trimmed();
+        };
+        QCOMPARE(statusWith(QByteArray("a: b\r\n").repeated(100)), "HTTP/1.1 200 OK");
+        QCOMPARE(statusWith(QByteArray("a: b\r\n").repeated(101)), "HTTP/1.1 400 Bad Request");
+        QCOMPARE(statusWith("a: " + QByteArray(8192, 'b') + "\r\n"), "HTTP/1.1 400 Bad Request");
         serve.terminate();
         QVERIFY(serve.waitForFinished() && serve.exitCode() == 0);
     }

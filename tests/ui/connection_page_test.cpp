@@ -45,6 +45,9 @@ private slots:
         QTRY_COMPARE(window.text("discoveryStatus"), "Found 1 layout among 2 names.");
         window.click("useLayout");
         QCOMPARE(window.find<QLineEdit>("key")->text(), "{group}_{topic}_{partition}_{partition}");
+        window.click("discoverButton");
+        QTRY_COMPARE(window.text("discoveryStatus"), "Found 1 layout among 2 names.");
+        QCOMPARE(window.find<QPushButton>("useLayout")->text(), "In use");
         window.click("saveButton");
         QTRY_VERIFY(window.findChild<QTableView*>("offsetsTable") &&
                     window.banners().contains("restarts at offset 0"));

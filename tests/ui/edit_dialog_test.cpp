@@ -123,8 +123,28 @@ private slots:
         QCOMPARE(m_redis.get(m_group, "t", 2), "[null,null]");
         window.click("undoNow");
         QTRY_COMPARE(numbers(window), "none 50 | none 60");
+        VERIFY_CONTAINS(window.text("editScope"), m_group + " on t  ·  Redis at");
         applyAndClose(window);
         QCOMPARE(m_redis.get(m_group, "t", 2), "[50,60]");
+    }
+
+    void aCopyWarnsOnceItsSourceHasMoved()
+    {
+        Window window;
+        open(window, m_redis);
+        auto& session = window.findChild<ui::Workspace*>()->session();
+        session.setGuardTime(1min);
+        window.trigger("copyOffsets");
+        window.type("toGroup", m_group + "a");
+        QTRY_COMPARE(numbers(window), "none 50 | none 60");
+        QVERIFY(!window.banners().contains("just moved"));
+
+        m_redis.put(m_group, "t", {55, 60});
+        session.refresh();
+        QTRY_COMPARE(window.cells("offsetsTable", {ui::OffsetsOutline::OffsetColumn}), " |  | 55 | 60");
+        window.type("toGroup", m_group + "b");
+        QTRY_COMPARE(numbers(window), "none 55 | none 60");
+        VERIFY_CONTAINS(window.banners(), "The source's offsets have just moved");
     }
 
     void waitsForMembersAndPreviewsAgainIfTheOffsetsMoved()

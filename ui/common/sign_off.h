@@ -16,6 +16,7 @@ public:
     SignOff();
 
     void ask(const Policy& policy, const std::set<std::string>& names);
+    const std::set<std::string>& names() const { return m_names; }
     bool permitted() const;
     std::string reason() const;
     std::vector<std::string> confirmed() const;

@@ -124,8 +124,18 @@ void TimeChart::paintEvent(QPaintEvent*)
         }
     }
     painter.setPen(QPen(colorOf(Tone::Warning), 1, Qt::DashLine));
-    for (const auto& mark : m_marks)
-        painter.drawLine(QPointF(xOf(mark.at), area.top()), QPointF(xOf(mark.at), area.bottom()));
+    QRegion labelled;
+    for (const auto& mark : m_marks) {
+        const double x = xOf(mark.at);
+        painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
+        QRect box(QPoint(), fontMetrics().size(0, mark.name) + QSize(space(1), 0));
+        box.moveTopLeft(
+            QPointF(x - box.width() > area.left() ? x - box.width() : x + 1, area.top() + 2).toPoint());
+        if (x < area.left() || x > area.right() || labelled.intersects(box))
+            continue;
+        labelled += box;
+        painter.drawText(box, Qt::AlignCenter, mark.name);
+    }
 }
 
 void TimeChart::moveView(double scale, double anchor, double shift)
@@ -187,7 +197,7 @@ void TimeChart::mouseMoveEvent(QMouseEvent* event)
     }
     for (const auto& mark : m_marks) {
         if (std::chrono::abs(mark.at - at) < (last - first) / 50)
-            lines << mark.text;
+            lines << mark.name + ": " + mark.detail;
     }
     QToolTip::showText(event->globalPosition().toPoint(),
                        lines.size() > 1 ? plainTip(lines.join('\n')) : QString(), this);

@@ -19,7 +19,8 @@ public:
     };
     struct Mark {
         Timestamp at;
-        QString text;
+        QString name;
+        QString detail;
     };
 
     explicit TimeChart(const char* name);

@@ -27,8 +27,11 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
           "sqlite:///offsets.db?table=offsets", "checkpoint:///checkpoint"}) {
         const auto spec = *StoreSpec::parse(text);
         const auto title = spec.kind == StoreKind::Checkpoint ? tr("Spark checkpoint") : qt(spec.product());
-        auto* command = addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {},
-                                   [this, spec] { enter(addStore(spec)); });
+        auto* command = addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {}, [this, spec] {
+            auto* store = addStore(spec);
+            reveal(store);
+            store->setFocus();
+        });
         if (spec.kind == StoreKind::Kafka)
             connect(kinds, &QMenu::aboutToShow, this, [this, command] {
                 command->setEnabled(std::ranges::count(m_stores, StoreKind::Kafka, &StoreForm::kind) == 0);
@@ -78,18 +81,11 @@ void ConnectionPage::reveal(QWidget* widget)
                        [this, widget] { findChild<QScrollArea*>()->ensureWidgetVisible(widget); });
 }
 
-void ConnectionPage::enter(StoreForm* store)
-{
-    reveal(store);
-    for (QWidget* next = store; store->isAncestorOf(next); next = next->nextInFocusChain()) {
-        if (qobject_cast<QLineEdit*>(next) && next->isVisibleTo(store))
-            return next->setFocus();
-    }
-}
-
 StoreForm* ConnectionPage::addStore(const StoreSpec& spec)
 {
-    auto* store = m_stores.emplace_back(new StoreForm(spec, m_timeout, [this] { return kafkaOnly(); }));
+    auto* store = m_stores.emplace_back(new StoreForm(
+        spec, m_timeout, [this] { return kafkaOnly(); },
+        [this](const StoreSpec& found) { return lists(found); }));
     m_storeList->addWidget(store);
     if (store->parentWidget()) {
         store->show();
@@ -102,11 +98,20 @@ StoreForm* ConnectionPage::addStore(const StoreSpec& spec)
     }
     connect(store, &StoreForm::addRequested, this,
             [this](const StoreSpec& found) { addStore(found)->preview(); });
+    connect(store, &StoreForm::grew, this, &ConnectionPage::reveal);
     connect(store, &StoreForm::removeRequested, this, [this, store] {
         std::erase(m_stores, store);
         store->deleteLater();
     });
     return store;
+}
+
+bool ConnectionPage::lists(const StoreSpec& spec) const
+{
+    return std::ranges::any_of(m_stores, [&](const StoreForm* store) {
+        const auto listed = store->spec();
+        return listed && listed->identity() == spec.identity();
+    });
 }
 
 Result<Profile> ConnectionPage::profile() const

@@ -27,10 +27,10 @@ signals:
 
 private:
     StoreForm* addStore(const StoreSpec& spec);
+    bool lists(const StoreSpec& spec) const;
     Result<Profile> profile() const;
     Result<Profile> kafkaOnly();
     void reveal(QWidget* widget);
-    void enter(StoreForm* store);
     void test();
     void save();
 

@@ -5,8 +5,9 @@
 
 namespace tidemark::ui {
 
-DiscoveryPanel::DiscoveryPanel()
-    : m_status(paragraph()), m_close(button(tr("Cancel"), "closeDiscovery")), m_rows(column({}, 0, 1.4))
+DiscoveryPanel::DiscoveryPanel(std::function<bool(const StoreSpec&)> inUse)
+    : m_inUse(std::move(inUse)), m_status(paragraph()), m_close(button(tr("Cancel"), "closeDiscovery")),
+      m_rows(column({}, 0, 1.4))
 {
     setProperty("role", "inset");
     m_status->setObjectName("discoveryStatus");
@@ -48,7 +49,10 @@ void DiscoveryPanel::start(const Result<StoreSpec>& address, const Result<Profil
                             (*counts)[1] = total.value_or(0);
                         });
     };
-    m_looking.start(look, [this](const Result<Discovery>& found) { showResult(found); });
+    m_looking.start(look, [this](const Result<Discovery>& found) {
+        showResult(found);
+        emit answered();
+    });
 }
 
 void DiscoveryPanel::showResult(const Result<Discovery>& found)
@@ -98,7 +102,10 @@ QWidget* DiscoveryPanel::rowFor(const Proposal& proposal)
     for (const auto& remark : proposal.remarks)
         words->addWidget(
             paragraph(qt(remark), proposal.confidence == Confidence::Doubtful ? Tone::Muted : Tone::Warning));
-    auto* use = button(tr("Use"), "useLayout");
+    const bool inUse = m_inUse(store);
+    m_anyChosen |= inUse; // so another is added beside it, and not in its place
+    auto* use = button(inUse ? tr("In use") : tr("Use"), "useLayout");
+    use->setEnabled(!inUse);
     connect(use, &QPushButton::clicked, this, [this, use, store] {
         use->setText(tr("Added"));
         use->setEnabled(false);

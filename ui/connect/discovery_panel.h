@@ -17,18 +17,20 @@ namespace tidemark::ui {
 class DiscoveryPanel : public QFrame {
     Q_OBJECT
 public:
-    DiscoveryPanel();
+    explicit DiscoveryPanel(std::function<bool(const StoreSpec&)> inUse);
 
     /// Shows the error of either argument.
     void start(const Result<StoreSpec>& address, const Result<Profile>& kafka, Millis timeout);
 
 signals:
+    void answered();
     void chosen(const tidemark::StoreSpec& spec, bool first);
 
 private:
     void showResult(const Result<Discovery>& found);
     QWidget* rowFor(const Proposal& proposal);
 
+    std::function<bool(const StoreSpec&)> m_inUse;
     QLabel* m_status;
     QPushButton* m_close;
     QBoxLayout* m_rows;

@@ -35,6 +35,7 @@ StoreFields::StoreFields(const StoreSpec& spec, QWidget* whole)
     layout->setContentsMargins({});
     layout->labelForField(whole)->setMinimumWidth(space(14));
     setLayout(layout);
+    setFocusProxy(m_fields.at(m_fields.contains("servers") ? "servers" : "path"));
     m_tls->setVisible(m_kind == StoreKind::Redis);
     m_storesLast->setVisible(m_kind != StoreKind::Checkpoint);
     m_wrapper->setVisible(cells);

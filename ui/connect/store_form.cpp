@@ -7,9 +7,10 @@
 
 namespace tidemark::ui {
 
-StoreForm::StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result<Profile>()> kafka)
+StoreForm::StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result<Profile>()> kafka,
+                     std::function<bool(const StoreSpec&)> inUse)
     : m_kind(spec.kind), m_timeout(timeout), m_kafka(std::move(kafka)), m_text(lineEdit("storeString")),
-      m_status(paragraph()), m_discovery(new DiscoveryPanel)
+      m_status(paragraph()), m_discovery(new DiscoveryPanel(std::move(inUse)))
 {
     setProperty("role", "card");
     m_fields = new StoreFields(spec, m_text);
@@ -26,6 +27,7 @@ StoreForm::StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result
         {row({heading(title, 1), stretch, find, iconButton(remove)}), m_discovery, m_fields, m_status}, 1.6));
     find->setVisible(m_kind != StoreKind::Kafka && m_kind != StoreKind::Checkpoint);
     m_fields->setVisible(m_kind != StoreKind::Kafka);
+    setFocusProxy(m_kind == StoreKind::Kafka ? nullptr : m_fields);
     m_discovery->hide();
     m_status->hide();
     m_text->setText(qt(spec.text));
@@ -41,6 +43,7 @@ StoreForm::StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result
         if (const auto parsed = this->spec(); parsed && m_text->isModified())
             adopt(*parsed);
     });
+    connect(m_discovery, &DiscoveryPanel::answered, this, [this] { emit grew(m_discovery); });
     connect(m_discovery, &DiscoveryPanel::chosen, this,
             [this](const StoreSpec& found, bool first) { first ? adopt(found) : emit addRequested(found); });
 }

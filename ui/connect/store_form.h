@@ -19,8 +19,10 @@ class StoreFields;
 class StoreForm : public QFrame {
     Q_OBJECT
 public:
-    /// `kafka` gives the cluster that names are split against.
-    StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result<Profile>()> kafka);
+    /// `kafka` gives the cluster that names are split against, and `inUse` whether the connection has a
+    /// layout.
+    StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result<Profile>()> kafka,
+              std::function<bool(const StoreSpec&)> inUse);
 
     StoreKind kind() const { return m_kind; }
     Result<StoreSpec> spec() const;
@@ -28,6 +30,7 @@ public:
 
 signals:
     void removeRequested();
+    void grew(QWidget* part);
     /// Discovery found a further layout that the user wants.
     void addRequested(const tidemark::StoreSpec& spec);
 

@@ -22,9 +22,10 @@ ConsentForm::ConsentForm()
 
 void ConsentForm::ask(const Preview& preview, const QString& history, bool justMoved)
 {
-    if (std::exchange(m_names, preview.plan.namesToConfirm()) != m_names)
-        m_stopped->setChecked(false);
-    m_signOff->ask(preview.policy, m_names);
+    const auto names = preview.plan.namesToConfirm();
+    if (names != m_signOff->names())
+        doubtStopped();
+    m_signOff->ask(preview.policy, names);
     const bool unknowable = preview.members.empty() && preview.policy.safety != Safety::ReadOnly;
     if (justMoved)
         setText(m_advice,

@@ -31,7 +31,6 @@ private:
     QLabel* m_advice;
     QCheckBox* m_stopped;
     SignOff* m_signOff;
-    std::set<std::string> m_names;
 };
 
 } // namespace tidemark::ui

@@ -33,15 +33,14 @@ EditDialog* EditDialog::launch(Session& session, const EditRequest& request, QWi
 EditDialog::EditDialog(Session& session, const EditRequest& request, QWidget* parent)
     : QDialog(parent), m_session(session), m_form(new EditForm(request, session.profile())),
       m_table(new OutlineView("planTable", PlanOutline::columns())), m_placeholder(new Placeholder(m_table)),
-      m_effect(paragraph()), m_banners(new Banners(0, false)), m_consent(new ConsentForm),
-      m_status(paragraph())
+      m_scope(paragraph(scopeOf(request, session.profile()), Tone::Muted)), m_effect(paragraph()),
+      m_banners(new Banners(0, false)), m_consent(new ConsentForm), m_status(paragraph())
 {
     setWindowTitle(titleOf(request));
     m_effect->setObjectName("effect");
     m_status->setObjectName("editStatus");
-    auto* title = column(
-        {heading(windowTitle(), 1.3), paragraph(scopeOf(request, session.profile()), Tone::Muted)}, 0, 0.3);
-    setLayout(column({title,
+    m_scope->setObjectName("editScope");
+    setLayout(column({column({heading(windowTitle(), 1.3), m_scope}, 0, 0.3),
                       m_form,
                       {frame("card", column({m_placeholder}, 0.3)), 1},
                       m_effect,
@@ -140,14 +139,16 @@ void EditDialog::showPreview(Result<Preview> preview)
 {
     releaseInBackground(
         std::exchange(m_preview, preview ? std::make_shared<const Preview>(std::move(*preview)) : nullptr));
-    m_banners->setNotices("plan", m_preview ? noticesOf(*m_preview) : std::vector<Notice>());
+    m_banners->setNotices("plan",
+                          m_preview ? noticesOf(*m_preview, sourceIsMoving()) : std::vector<Notice>());
     m_effect->setText(m_preview ? sentence(m_preview->plan.action + "; " + m_preview->plan.effect()) +
                                       (savesSkipped() ? tr(" They are saved to a file first.") : QString())
                                 : QString());
     if (m_preview) {
         const auto activity = m_session.activityOf(m_preview->plan);
-        m_consent->ask(*m_preview, historyOf(activity),
-                       activity.moved && activity.quiet < m_session.guardTime());
+        m_consent->ask(*m_preview, historyOf(activity), m_session.justMoved(activity));
+        if (const auto request = m_form->request(); request && request->scopes.empty())
+            m_scope->setText(scopeOf(*request, m_session.profile(), &m_preview->plan));
         showRows(nullptr);
     } else if (const auto& error = preview.error(); error.message.empty()) {
         m_placeholder->showMessage(tr("Say where to"), tr("The preview appears as you type."));
@@ -226,6 +227,16 @@ void EditDialog::apply(Millis observe)
                                    "written: check these new numbers, and apply.")});
             preview();
         });
+}
+
+/// Outside Kafka a running job has no members to show for it.
+bool EditDialog::sourceIsMoving() const
+{
+    const auto request = m_form->request();
+    return request && std::holds_alternative<CopyRequest>(request->action) &&
+           request->store.kind != StoreKind::Kafka &&
+           m_session.justMoved(
+               m_session.activityOf(request->store, {request->scopes.front().group.value_or("")}));
 }
 
 bool EditDialog::savesSkipped() const

@@ -41,6 +41,7 @@ private:
     void waitThenApply();
     void apply(Millis observe);
     void showOutcome(const Result<Applied>& applied, const std::string& saved = {});
+    bool sourceIsMoving() const;
     bool savesSkipped() const;
     void saveAs(const QString& path, bool csv);
 
@@ -49,6 +50,7 @@ private:
     EditForm* m_form;
     OutlineView* m_table;
     Placeholder* m_placeholder;
+    QLabel* m_scope;
     QLabel* m_effect;
     Banners* m_banners;
     ConsentForm* m_consent;

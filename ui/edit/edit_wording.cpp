@@ -15,8 +15,25 @@ QString titleOf(const EditRequest& request)
     return request.skipsThrough() ? QObject::tr("Skip records") : titles.at(request.action.index());
 }
 
-QString scopeOf(const EditRequest& request, const Profile& profile)
+static std::vector<Scope> scopesOf(const Plan& plan)
 {
+    std::vector<Scope> scopes;
+    for (const auto& row : plan.rows) {
+        const auto& key = row.key();
+        if (scopes.empty() || scopes.back().group != key.group)
+            scopes.push_back({key.group});
+        if (auto& topics = scopes.back().topics; topics.empty() || topics.back().topic != key.topic)
+            topics.push_back({key.topic});
+    }
+    return scopes;
+}
+
+QString scopeOf(EditRequest request, const Profile& profile, const Plan* plan)
+{
+    if (plan && request.scopes.empty()) {
+        request.scopes = scopesOf(*plan);
+        request.store = plan->store;
+    }
     std::vector<std::string> scopes;
     for (const auto& scope : request.scopes) {
         std::vector<std::string> topics;
@@ -50,13 +67,16 @@ QString historyOf(const Session::Activity& activity)
                : QString();
 }
 
-std::vector<Notice> noticesOf(const Preview& preview)
+std::vector<Notice> noticesOf(const Preview& preview, bool sourceIsMoving)
 {
     std::vector<Notice> notices;
     if (preview.policy.safety == Safety::ReadOnly)
         notices.push_back({Tone::Bad, sentence(preview.policy.permit({}, {}).error().message)});
     if (!preview.members.empty())
         notices.push_back({Tone::Bad, sentence(preview.members)});
+    if (sourceIsMoving)
+        notices.push_back({Tone::Warning, QObject::tr("The source's offsets have just moved. If its job is "
+                                                      "running, the copy will soon be behind it.")});
     constexpr std::size_t mostWarnings = 4;
     if (!preview.plan.warnings.empty()) {
         const auto& warnings = preview.plan.warnings;

@@ -46,7 +46,7 @@ void HistoryChart::draw()
     std::vector<TimeChart::Mark> marks;
     marks.reserve(m_story.edits.size());
     for (const auto& edit : m_story.edits)
-        marks.push_back({edit.at, tr("Edit %1: %2").arg(edit.id).arg(qt(edit.action))});
+        marks.push_back({edit.at, tr("Edit %1").arg(edit.id), qt(edit.action)});
     const auto& chart = m_story.chart;
     const auto whole = m_story.ofWholeTopic ? tr(" (whole topic)") : QString();
     if (m_measure->currentIndex() == 0)

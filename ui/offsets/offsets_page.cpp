@@ -110,7 +110,7 @@ void OffsetsPage::rebuild()
     const OffsetsFilter filter{m_filter->text(), m_store->currentData().toString().toStdString(),
                                m_onlyProblems->isChecked()};
     const auto build = [snapshots = m_session.snapshots(),
-                        names = shortStoreNames(m_session.profile().stores), filter,
+                        names = numberedStoreNames(m_session.profile().stores), filter,
                         order = m_view->sortOrder()](const std::stop_token&) {
         return std::make_shared<const OffsetsOutline>(snapshots, names, filter, order);
     };

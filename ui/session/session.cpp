@@ -57,13 +57,18 @@ bool Session::loading() const
 
 Session::Activity Session::activityOf(const Plan& plan) const
 {
+    return plan.clusterId == profile().clusterId ? activityOf(plan.store, plan.groups()) : Activity();
+}
+
+Session::Activity Session::activityOf(const StoreSpec& store, const std::set<std::string>& groups) const
+{
     const auto source = std::ranges::find_if(
-        m_sources, [&](const Source& s) { return s.monitor->spec().identity() == plan.store.identity(); });
-    if (source == m_sources.end() || !source->snapshot || plan.clusterId != profile().clusterId)
+        m_sources, [&](const Source& s) { return s.monitor->spec().identity() == store.identity(); });
+    if (source == m_sources.end() || !source->snapshot)
         return {};
     const auto& snapshot = *source->snapshot;
     Activity activity{Millis::max()};
-    for (const auto& name : plan.groups()) {
+    for (const auto& name : groups) {
         const auto* group = findGroup(snapshot.reading, name);
         // Old history, as when refreshing is paused, says nothing about now.
         if (!group || group->stale || wallClock() - snapshot.readAt > m_guardTime)
@@ -133,7 +138,8 @@ void Session::read(Source& source, const std::shared_ptr<ClusterView>& view)
         // The first rows do not wait for ages.
         auto snapshot = monitor->refresh(*view, onScreen, previous != nullptr);
         const auto facts = view->facts();
-        auto overwrites = facts ? RecentEdits::load((*facts)->id).overwritten(*snapshot, previous.get())
+        auto overwrites = facts ? RecentEdits::load((*facts)->id, {&monitor->spec(), 1})
+                                      .overwritten(*snapshot, previous.get())
                                 : std::vector<std::string>();
         return std::pair(std::move(snapshot), std::move(overwrites));
     };

@@ -37,7 +37,9 @@ public:
     std::vector<SharedSnapshot> snapshots() const;
     bool loading() const;
 
+    Activity activityOf(const StoreSpec& store, const std::set<std::string>& groups) const;
     Activity activityOf(const Plan& plan) const;
+    bool justMoved(const Activity& activity) const { return activity.moved && activity.quiet < m_guardTime; }
     /// How long offsets must stand still before an edit is written.
     Millis guardTime() const { return m_guardTime; }
     void setGuardTime(Millis time) { m_guardTime = time; }

@@ -11,8 +11,7 @@ HealthList::HealthList(Session& session) : m_session(session)
     auto* layout = column({}, 1, 0.7);
     setLayout(layout);
     const auto addLine = [&](const QString& name, const std::string& address) {
-        auto* title =
-            label(fontMetrics().elidedText(name.section(':', 0, 0), Qt::ElideRight, space(12)), Tone::Muted);
+        auto* title = label(fontMetrics().elidedText(name, Qt::ElideRight, space(12)), Tone::Muted);
         title->setToolTip(plainTip(qt(address)));
         auto* status = label(tr("Connecting"), Tone::Muted);
         layout->addLayout(row({title, stretch, status}, 0, 0.2));
@@ -20,7 +19,7 @@ HealthList::HealthList(Session& session) : m_session(session)
     };
     const auto& profile = session.profile();
     m_cluster = addLine(tr("Cluster"), profile.kafka.bootstrap);
-    const auto names = shortStoreNames(profile.stores);
+    const auto names = numberedStoreNames(profile.stores);
     for (const auto& store : profile.stores)
         m_stores[store.text] = addLine(qt(names.at(store.text)), store.text);
     connect(&session, &Session::factsChanged, this, &HealthList::showHealth);

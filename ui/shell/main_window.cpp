@@ -15,6 +15,7 @@
 #include <QCloseEvent>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QScreen>
 #include <QStackedWidget>
 
 namespace tidemark::ui {
@@ -31,7 +32,8 @@ MainWindow::MainWindow(Millis timeout) : m_timeout(timeout), m_stack(new QStacke
     setCentralWidget(m_stack);
     buildMenus();
     if (!restoreGeometry(windowSettings().value("geometry").toByteArray()))
-        resize(1280, 720);
+        resize(
+            QSize(1280, 720).boundedTo(screen()->availableSize() - QSize(0, space(4)))); // less a title bar
 }
 
 void MainWindow::buildMenus()

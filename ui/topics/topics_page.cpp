@@ -130,7 +130,7 @@ void TopicsPage::showReaders()
     if (!node)
         return m_readersPlaceholder->showMessage({}, tr("Select a topic to see the groups that read it."));
     const auto& selected = m_outline->rowOf(*node);
-    const auto names = shortStoreNames(m_session.profile().stores);
+    const auto names = numberedStoreNames(m_session.profile().stores);
     auto readers = std::make_shared<ListOutline>();
     for (auto path : m_outline->readersOf(selected.topic)) {
         LagTotal total;
@@ -141,7 +141,9 @@ void TopicsPage::showReaders()
             }
         }
         readers->addRow(OffsetsOutline::idOf(path), {{groupTitle(*path.group)},
-                                                     {qt(names.at(path.snapshot->store.text)), Tone::Muted},
+                                                     {.text = qt(names.at(path.snapshot->store.text)),
+                                                      .tone = Tone::Muted,
+                                                      .tip = qt(path.snapshot->store.text)},
                                                      statusCell(verdictOf(path), path.group->stale),
                                                      lagCell(total)});
     }

@@ -9,6 +9,9 @@
 namespace tidemark {
 
 constexpr qsizetype largestReply = 256 << 20;
+/// hiredis frees a reply by recursion, so it is fed too little at once to nest past the stack.
+constexpr qsizetype mostFedAtOnce = 128 << 10;
+constexpr int deepestReply = 100;
 
 bool RedisValue::isNil() const
 {
@@ -133,11 +136,13 @@ Result<RedisReply> RedisConnection::receiveAny()
         void* reply = nullptr;
         if (redisReaderGetReply(m_reader.get(), &reply) != REDIS_OK)
             return fail(Error::Kind::Failed, "the server does not speak Redis's protocol");
+        if (m_reader->ridx > deepestReply)
+            return fail(Error::Kind::Failed, "{}a reply nests over {} deep", m_name, deepestReply);
         if (reply)
             return RedisReply(static_cast<redisReply*>(reply));
         const auto unsent = m_socket->bytesToWrite();
         if (m_socket->bytesAvailable() > 0 || m_socket->waitForReadyRead(50)) {
-            const auto bytes = m_socket->readAll();
+            const auto bytes = m_socket->read(mostFedAtOnce);
             if (received += bytes.size(); received > largestReply)
                 return fail(Error::Kind::Failed, "{}a reply is over the limit of {} MB", m_name,
                             largestReply >> 20);
