@@ -2,6 +2,7 @@
 #include "tests/support/window.h"
 #include "ui/offsets/offsets_page.h"
 #include "ui/offsets/offsets_view.h"
+#include "ui/outline/list_outline.h"
 #include "ui/session/session.h"
 #include "ui/shell/workspace.h"
 
@@ -148,6 +149,25 @@ private slots:
         QCOMPARE(table->selectedRowNumbers(), std::vector{row + 204});
         QCOMPARE(table->rowViewportPosition(row + 204), onScreen);
         QCOMPARE(window.text("detailTitle"), "g1500  ›  wide  ›  partition 42");
+    }
+
+    void aVastSelectionStaysOnlyWhileItsRowsDo()
+    {
+        constexpr int rows = 200'001;
+        const auto listOf = [](ui::NodeId first, int step) {
+            auto list = std::make_shared<ui::ListOutline>();
+            for (int row = 0; row < rows; ++row)
+                list->addRow(first + static_cast<ui::NodeId>(step) * row, {{}});
+            return list;
+        };
+        ui::OutlineView view("vast", {{"Name", 0}});
+        view.setOutline(listOf(1, 1));
+        view.selectNode(5);
+        view.selectAll();
+        view.setOutline(listOf(rows, -1));
+        QCOMPARE(std::ssize(view.selectedRowNumbers()), rows);
+        view.setOutline(listOf(2, 1));
+        QCOMPARE(view.selectedRowNumbers(), std::vector{3});
     }
 
     void theTopicsPageLeadsToTheGroupsThatReadATopic()

@@ -51,6 +51,14 @@ bool OutlineModel::isOpen(int node) const
                                     : m_allOpen.value_or(entry.depth < m_outline->openLevels());
 }
 
+NodeId OutlineModel::fingerprint() const
+{
+    NodeId sum = 0;
+    for (const int node : m_rows)
+        sum += m_outline->nodes()[node].id;
+    return sum;
+}
+
 void OutlineModel::layOut(std::shared_ptr<const Outline> outline)
 {
     // Views may read the model between the signals, so the old rows stay whole until the swap.

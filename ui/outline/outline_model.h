@@ -26,6 +26,8 @@ public:
     int nodeAt(int row) const { return m_rows[row]; }
     NodeId idAt(int row) const { return m_outline->nodes()[m_rows[row]].id; }
     bool isOpen(int node) const;
+    /// Equal for the same rows in any order.
+    NodeId fingerprint() const;
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

@@ -73,10 +73,16 @@ void OutlineView::setRowOpen(int row, bool open)
 
 void OutlineView::keepingPlace(const std::function<void()>& change, bool revealCurrent)
 {
-    QSet<NodeId> selected;
+    // Following more rows one by one would stall the window, so they stay only as a whole.
+    constexpr std::size_t mostRowsFollowed = 200'000;
     const auto selectedRows = selectedRowNumbers();
-    selected.reserve(std::ssize(selectedRows));
-    for (const int row : selectedRows)
+    const bool vast = selectedRows.size() > mostRowsFollowed;
+    const auto whole = vast && std::ssize(selectedRows) == m_model->rowCount()
+                           ? std::optional(m_model->fingerprint())
+                           : std::nullopt;
+    QSet<NodeId> selected;
+    selected.reserve(vast ? 0 : std::ssize(selectedRows));
+    for (const int row : vast ? std::span<const int>() : selectedRows)
         selected.insert(m_model->idAt(row));
     const auto idOf = [&](int row) { return row >= 0 ? std::optional(m_model->idAt(row)) : std::nullopt; };
     const auto current = idOf(currentIndex().row());
@@ -90,6 +96,9 @@ void OutlineView::keepingPlace(const std::function<void()>& change, bool revealC
     if (current && revealCurrent)
         m_model->reveal(*current);
 
+    const auto rowsBetween = [&](int first, int last) {
+        return QItemSelection(m_model->index(first, 0), m_model->index(last, m_model->columnCount() - 1));
+    };
     QItemSelection selection;
     int currentRow = -1, topRow = -1, runStart = -1;
     const int rows = current || top || !selected.isEmpty() ? m_model->rowCount() : 0;
@@ -102,12 +111,13 @@ void OutlineView::keepingPlace(const std::function<void()>& change, bool revealC
         if (id && selected.contains(*id))
             runStart = runStart < 0 ? row : runStart;
         else if (const int first = std::exchange(runStart, -1); first >= 0 && selection.size() <= mostRanges)
-            selection.select(m_model->index(first, 0), m_model->index(row - 1, m_model->columnCount() - 1));
+            selection += rowsBetween(first, row - 1);
     }
     const auto cursor = m_model->index(currentRow, currentColumn);
-    if (selection.size() > mostRanges)
-        selection =
-            QItemSelection(cursor.siblingAtColumn(0), cursor.siblingAtColumn(m_model->columnCount() - 1));
+    if (whole && whole == m_model->fingerprint())
+        selection = rowsBetween(0, m_model->rowCount() - 1);
+    else if (vast || selection.size() > mostRanges)
+        selection = rowsBetween(currentRow, currentRow);
     selectionModel()->setCurrentIndex(cursor, QItemSelectionModel::NoUpdate);
     selectionModel()->select(selection, QItemSelectionModel::Select);
     if (topRow >= 0) {

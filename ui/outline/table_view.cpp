@@ -109,7 +109,8 @@ std::vector<int> TableView::selectedRowNumbers() const
         for (int row = range.top(), last = range.bottom(); row >= 0 && row <= last; ++row)
             rows.push_back(row);
     }
-    std::ranges::sort(rows);
+    if (!std::ranges::is_sorted(rows))
+        std::ranges::sort(rows);
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
     return rows;
 }

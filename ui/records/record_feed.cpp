@@ -22,9 +22,7 @@ public:
 
     Result<> flush() override
     {
-        const std::scoped_lock lock(m_feed.m_mutex);
-        m_feed.m_status.leftOut += std::exchange(m_passed, 0);
-        m_open = m_feed.offer(m_records);
+        m_open = m_feed.offer(m_records, std::exchange(m_passed, 0));
         m_records.clear();
         return m_open || m_feed.m_query.search.narrows() ? Result<>() : cancelled();
     }
@@ -38,9 +36,12 @@ private:
 
 RecordFeed::RecordFeed(Query query) : m_query(std::move(query)), m_waiting(tableRows / 5, tableBytes / 4) {}
 
-/// False once a bounded read has filled the table.
-bool RecordFeed::offer(std::vector<SharedRecord>& records)
+/// False once a bounded read has filled the table. What is left out ends up in `records`, so that the window
+/// does not wait for the lock while it is freed.
+bool RecordFeed::offer(std::vector<SharedRecord>& records, std::int64_t passedOver)
 {
+    const std::scoped_lock lock(m_mutex);
+    m_status.leftOut += passedOver;
     const bool bounded = m_query.span.until.has_value();
     const auto room = [&] {
         return !bounded || (m_admittedRows < tableRows && m_admittedBytes < tableBytes);
@@ -55,7 +56,7 @@ bool RecordFeed::offer(std::vector<SharedRecord>& records)
         m_waiting.push(std::move(record));
     }
     for (auto excess = bounded ? 0 : m_waiting.excess(); excess > 0; --excess, ++m_status.leftOut)
-        m_waiting.pop();
+        records.push_back(m_waiting.pop());
     return room();
 }
 

@@ -41,7 +41,7 @@ public:
 
 private:
     class FeedLane;
-    bool offer(std::vector<SharedRecord>& records);
+    bool offer(std::vector<SharedRecord>& records, std::int64_t passedOver);
 
     const Query m_query;
     mutable std::mutex m_mutex;

@@ -47,27 +47,38 @@ void Alerting::setRules(const AlertRules& rules)
     windowSettings().setValue(settingsKey(), saved);
 }
 
+/// One snapshot at a time, since each review builds on the last.
 void Alerting::review()
 {
     for (const auto& snapshot : m_session.snapshots()) {
-        if (std::exchange(m_reviewed[snapshot->store.text], snapshot).lock() == snapshot)
+        if (m_reviewing.running() ||
+            std::exchange(m_reviewed[snapshot->store.text], snapshot).lock() == snapshot)
             continue;
-        const auto alerts = m_incidents.update(*snapshot, m_rules);
-        const auto cluster = qt(m_session.profile().title());
-        constexpr std::size_t mostNotifications = 3;
-        if (alerts.size() > mostNotifications) {
-            const auto names =
-                alerts | std::views::transform([](const Alert& alert) { return printable(alert.group); });
-            emit alerted(tr("%1 need a look on %2").arg(qt(counted(std::ssize(alerts), "group")), cluster),
-                         qt(someOf({names.begin(), names.end()}, 8)));
-            continue;
-        }
-        for (const auto& [group, status, why] : alerts)
-            emit alerted(tr("%1 on %2: %3")
-                             .arg(qt(printable(group)), cluster,
-                                  isUnhealthy(status) ? wordFor(status) : tr("Over a limit")),
-                         qt(why));
+        m_reviewing.start([incidents = m_incidents, snapshot, rules = m_rules](
+                              const std::stop_token&) { return incidents->update(*snapshot, rules); },
+                          [this](const std::vector<Alert>& alerts) {
+                              announce(alerts);
+                              review();
+                          });
     }
+}
+
+void Alerting::announce(const std::vector<Alert>& alerts)
+{
+    const auto cluster = qt(m_session.profile().title());
+    constexpr std::size_t mostNotifications = 3;
+    if (alerts.size() > mostNotifications) {
+        const auto names =
+            alerts | std::views::transform([](const Alert& alert) { return printable(alert.group); });
+        emit alerted(tr("%1 need a look on %2").arg(qt(counted(std::ssize(alerts), "group")), cluster),
+                     qt(someOf({names.begin(), names.end()}, 8)));
+        return;
+    }
+    for (const auto& [group, status, why] : alerts)
+        emit alerted(tr("%1 on %2: %3")
+                         .arg(qt(printable(group)), cluster,
+                              isUnhealthy(status) ? wordFor(status) : tr("Over a limit")),
+                     qt(why));
 }
 
 } // namespace tidemark::ui

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/health/alerts.h"
+#include "ui/common/job.h"
 
 #include <QObject>
 
@@ -22,12 +23,14 @@ signals:
 
 private:
     void review();
+    void announce(const std::vector<Alert>& alerts);
     QString settingsKey() const;
 
     Session& m_session;
     AlertRules m_rules;
-    Incidents m_incidents;
+    std::shared_ptr<Incidents> m_incidents = std::make_shared<Incidents>();
     std::map<std::string, std::weak_ptr<const Snapshot>> m_reviewed;
+    Job m_reviewing;
 };
 
 } // namespace tidemark::ui
