@@ -48,6 +48,15 @@ Result<EditRequest> EditCommand::scopedRequest(const Profile& profile) const
     return request;
 }
 
+static void noteIfSourceMoved(EditRequest copy, const Plan& written, const Connection& connection)
+{
+    copy.saveSkippedTo.clear();
+    const auto again = previewEdit(copy, connection, false);
+    if (again && !std::ranges::equal(written.rows, again->plan.rows, {}, &PlanRow::after, &PlanRow::after))
+        note("The source has moved since it was read, so the copy is behind it. Stop its job, and copy "
+             "again.");
+}
+
 Result<Exit> EditCommand::run()
 {
     if (m_dryRun + m_execute + m_savePlan.has_value() > 1)
@@ -81,8 +90,14 @@ Result<Exit> EditCommand::run()
     for (const auto& warning : plan.warnings)
         note("Note: " + warning);
     note(plan.saved);
-    if (m_execute)
-        return execute(preview, observe);
+    if (m_execute) {
+        const auto exit = TRY(execute(preview, observe));
+        // In another cluster the numbers also change as its own log grows.
+        if (const auto* copy = std::get_if<CopyRequest>(&edit.action);
+            exit != Exit::Failed && copy && !copy->toProfile)
+            noteIfSourceMoved(edit, plan, connection);
+        return exit;
+    }
 
     if (m_savePlan)
         TRY(savePlan(plan, *m_savePlan));

@@ -35,12 +35,10 @@ class OffsetsCommand final : public Command {
         if (m_format == "spark")
             TRY(troubles.empty() ? toStandardOutput()(TRY(sparkStartingOffsets(rows)))
                                  : std::unexpected(troubles.front()));
-        else if (anyRead)
+        else if (m_format != "table" && anyRead)
             TRY(writeOffsets(rows, rowFormat(m_format), toStandardOutput()));
-        if (m_format == "table" && !rows.empty()) {
-            TRY(toStandardOutput()("\n"));
-            TRY(writeGroupTotals(snapshots, toStandardOutput()));
-        }
+        else if (!rows.empty())
+            TRY(printTables(rows, shortStoreNames(profile.stores)));
 
         const auto recent = loadingEdits.get();
         for (const auto& snapshot : snapshots) {
@@ -57,6 +55,13 @@ class OffsetsCommand final : public Command {
         if (troubles.empty())
             noteWhatIsMissing(rows, selector, *facts);
         return noteRowsWithErrors(rows) || !troubles.empty() ? Exit::Partial : Exit::Done;
+    }
+
+    Result<> printTables(std::span<const RowPath> rows, const ByName<std::string>& storeNames) const
+    {
+        TRY(writeOffsetsTable(rows, storeNames, toStandardOutput()));
+        TRY(toStandardOutput()("\n"));
+        return writeGroupTotals(m_snapshots, storeNames, toStandardOutput());
     }
 
     static bool noteRowsWithErrors(std::span<const RowPath> rows)

@@ -45,22 +45,16 @@ ByName<std::string> shortStoreNames(std::span<const StoreSpec> stores)
     auto names = numberedStoreNames(stores);
     for (const auto& store : stores) {
         if (auto& name = names[store.text]; name != store.product() && !name.contains(':'))
-            name += ": " + printable(std::ranges::count(stores, store.servers, &StoreSpec::servers) == 1
-                                         ? store.servers
+            name += ": " + printable(std::ranges::count(stores, store.address(), &StoreSpec::address) == 1
+                                         ? store.address()
                                          : store.pattern(store.layout.constants()));
     }
     return names;
 }
 
-static Result<> writeOffsetsTable(std::span<const RowPath> rows, const Output& output)
+Result<> writeOffsetsTable(std::span<const RowPath> rows, const ByName<std::string>& names,
+                           const Output& output)
 {
-    std::vector<StoreSpec> stores;
-    for (const Snapshot* last = nullptr; const auto& path : rows) {
-        if (std::exchange(last, path.snapshot) != path.snapshot &&
-            std::ranges::count(stores, last->store.text, &StoreSpec::text) == 0)
-            stores.push_back(last->store);
-    }
-    const auto names = shortStoreNames(stores);
     RowWriter writer(RowFormat::Table,
                      {"store", "group", "topic", "partition", "offset", "start", "end", "lag", "state",
                       "lost", "owner", "error"},
@@ -76,8 +70,6 @@ static Result<> writeOffsetsTable(std::span<const RowPath> rows, const Output& o
 
 Result<> writeOffsets(std::span<const RowPath> rows, RowFormat format, const Output& output)
 {
-    if (format == RowFormat::Table)
-        return writeOffsetsTable(rows, output);
     RowWriter writer(format,
                      {"store", "group", "topic", "partition", "offset", "start", "end", "lag", "state",
                       "lost", "error", "group_state", "members", "owner", "client_id", "host", "metadata",
@@ -127,12 +119,9 @@ Result<std::string> sparkStartingOffsets(std::span<const RowPath> rows)
     return fmt::format("{{{}}}\n", fmt::join(topics | std::views::transform(member), ","));
 }
 
-Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Output& output)
+Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const ByName<std::string>& names,
+                          const Output& output)
 {
-    std::vector<StoreSpec> stores;
-    for (const auto& snapshot : snapshots)
-        stores.push_back(snapshot->store);
-    const auto names = shortStoreNames(stores);
     RowWriter writer(RowFormat::Table,
                      {"store", "group", "total_lag", "covers", "group_state", "protocol", "members"}, output);
     for (const auto& snapshot : snapshots) {

@@ -26,11 +26,15 @@ struct RowPath {
 
 std::vector<RowPath> allRows(std::span<const SharedSnapshot> snapshots);
 
-/// The rows of `tidemark-cli offsets` and of the window's export.
+/// The rows of `tidemark-cli offsets` and of the window's export, with every column.
 Result<> writeOffsets(std::span<const RowPath> rows, RowFormat format, const Output& output);
+/// The columns that a person reads. `names` has each store's, by its text.
+Result<> writeOffsetsTable(std::span<const RowPath> rows, const ByName<std::string>& names,
+                           const Output& output);
 
 /// One row a group, with its total lag and what that covers.
-Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const Output& output);
+Result<> writeGroupTotals(std::span<const SharedSnapshot> snapshots, const ByName<std::string>& names,
+                          const Output& output);
 
 /// One group's rows as the JSON of Spark's `startingOffsets`, which must name every partition of a topic.
 Result<std::string> sparkStartingOffsets(std::span<const RowPath> rows);

@@ -76,21 +76,26 @@ std::string StoreSpec::pattern(const Names& names) const
     return layout.key.render(names) + (layout.field.empty() ? "" : " " + layout.field.render(names));
 }
 
+std::string StoreSpec::address() const
+{
+    if (kind == StoreKind::Sql || kind == StoreKind::Checkpoint)
+        return servers + printable(path);
+    return database == 0 ? servers : fmt::format("{}/{}", servers, database);
+}
+
 std::string StoreSpec::place() const
 {
     if (kind == StoreKind::Kafka)
         return "Kafka";
-    const bool named = kind == StoreKind::Sql || kind == StoreKind::Checkpoint;
-    return fmt::format("{}{} at {}{}", product(), sentinel.empty() ? "" : " " + printable(sentinel), servers,
-                       named ? printable(path) : "");
+    return fmt::format("{}{} at {}", product(), sentinel.empty() ? "" : " " + printable(sentinel), address());
 }
 
 std::string StoreSpec::identity() const
 {
     // History is filed under this text, so it must stay the same for a store that has been used.
-    auto identity =
-        fmt::format("{}/{} {} {} {} {} {} {}", place(), database, layout.key.render(), layout.field.render(),
-                    layout.group, layout.topic, layout.partition.value_or(-1), layout.storesLast);
+    auto identity = fmt::format("{}{} {} {} {} {} {} {}", place(), database == 0 ? "/0" : "",
+                                layout.key.render(), layout.field.render(), layout.group, layout.topic,
+                                layout.partition.value_or(-1), layout.storesLast);
     if (layout.value)
         identity += " " + layout.value->text();
     if (kind == StoreKind::Sql)

@@ -84,6 +84,8 @@ struct StoreSpec {
     std::string_view product() const;
     /// The key, path or table, with what `names` gives filled in.
     std::string pattern(const Names& names = {}) const;
+    /// "host:6379/1", "/offsets.db"
+    std::string address() const;
     /// "Kafka", "Redis at host:6379"
     std::string place() const;
     /// Equal for two strings that name the same cells, however they are spelled.

@@ -87,6 +87,28 @@ private slots:
         VERIFY_CONTAINS(cliJson("copy", copy + QStringList{"third"} + m_now).err, "encoding=");
     }
 
+    void aStoreHasOneNameInBothTables()
+    {
+        redisCli({"-n", "9", "SET", "named_orders_0", "10"});
+        const auto run = cli({"offsets", "-b", address("kafka"), "--group", "named", "--store",
+                              redisStore("/8"), "--store", redisStore("/9")});
+        QCOMPARE(run.out.count("Redis 2: " + address("redis").toUtf8() + "/9"), 3);
+    }
+
+    void aCopySaysThatItsSourceMovedMeanwhile()
+    {
+        redisCli({"-n", "10", "SET", "live_orders_0", "10"});
+        QProcess copy;
+        copy.setReadChannel(QProcess::StandardError);
+        copy.start(TIDEMARK_CLI, {"copy", "-b", address("kafka"), "--store", redisStore("/10"), "--group",
+                                  "live", "--to-group", "twin", "--execute", "--observe", "2s"});
+        QVERIFY(copy.waitForReadyRead());
+        redisCli({"-n", "10", "SET", "live_orders_0", "11"});
+        QVERIFY(copy.waitForFinished());
+        VERIFY_CONTAINS(QString(copy.readAll()), "The source has moved");
+        QCOMPARE(redisCli({"-n", "10", "GET", "twin_orders_0"}), "10");
+    }
+
     void comparesAndExportsForSpark()
     {
         commit("g", "orders", {10, 20});

@@ -18,6 +18,15 @@ private slots:
         QCOMPARE(zookeeper.layout.key.render(), "/consumers/{group}/offsets/{topic}/{partition}");
     }
 
+    void theIdentityThatHistoryIsFiledUnderStaysTheSame()
+    {
+        const auto first = StoreSpec::parse("redis://h").value(),
+                   other = StoreSpec::parse("redis://h/3").value();
+        QCOMPARE(first.identity(), "Redis at h:6379/0 {group}_{topic}_{partition}    -1 false");
+        QCOMPARE(other.identity(), "Redis at h:6379/3 {group}_{topic}_{partition}    -1 false");
+        QCOMPARE(other.place(), "Redis at h:6379/3");
+    }
+
     void aPathWithNoPlaceholdersIsAChroot()
     {
         QCOMPARE(StoreSpec::parse("zk://h/kafka/")->layout.key.render(),

@@ -36,6 +36,7 @@ private slots:
         begin(window, "found");
         window.trigger("addRedis");
         QCOMPARE(window.focusWidget(), window.find<QLineEdit>("servers"));
+        QCOMPARE(window.find<QLineEdit>("servers")->selectedText(), "localhost:6379");
         auto* afterFields = window.focusWidget();
         while (!afterFields->objectName().endsWith("Button"))
             afterFields = afterFields->nextInFocusChain();
@@ -65,6 +66,22 @@ private slots:
                 button->click();
         }
         QTRY_VERIFY(window.cells("planTable", {0, 2, 6}).endsWith("orders:1 25 billing_orders_1"));
+    }
+
+    void discoveryNeverReplacesASavedStore()
+    {
+        redisCli({"-n", "4", "MSET", "billing_orders_0", "10", "billing_orders_1", "25"});
+        Window window;
+        window.openStores({redisStore("/4?key=elsewhere:{topic}:{partition}")});
+        QTRY_VERIFY(window.find<QAction>("edit")->isEnabled());
+        window.trigger("edit");
+        QTRY_VERIFY(window.findChild<QPushButton*>("discoverButton"));
+        window.click("discoverButton");
+        QTRY_VERIFY(window.text("discoveryStatus").startsWith("Found"));
+        window.click("useLayout");
+        const auto keys = window.findChildren<QLineEdit*>("key");
+        QCOMPARE(keys.size(), 2);
+        QCOMPARE(keys.first()->text(), "elsewhere:{topic}:{partition}");
     }
 
     void anSqlStoresPasswordComesBackFromTheKeychain()

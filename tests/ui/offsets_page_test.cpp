@@ -151,6 +151,19 @@ private slots:
         QCOMPARE(window.text("detailTitle"), "g1500  ›  wide  ›  partition 42");
     }
 
+    void theCurrentGroupStaysOpenAsOthersArrive()
+    {
+        createTopic("slim", 1, 0);
+        redisCli({"-n", "7", "SET", "a_slim_0", "0"});
+        Window window;
+        window.openStores({redisStore("/7")});
+        QTRY_COMPARE(window.cells("offsetsTable", {0}), "a | slim | 0");
+        window.selectRow("offsetsTable", "a");
+        redisCli({"-n", "7", "EVAL", "for g=10,39 do redis.call('SET','g'..g..'_slim_0',0) end", "0"});
+        window.trigger("refresh");
+        QTRY_VERIFY(window.cells("offsetsTable", {0}).contains("a | slim | g10 | g11"));
+    }
+
     void aVastSelectionStaysOnlyWhileItsRowsDo()
     {
         constexpr int rows = 200'001;

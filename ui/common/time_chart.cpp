@@ -134,6 +134,7 @@ void TimeChart::paintEvent(QPaintEvent*)
         if (x < area.left() || x > area.right() || labelled.intersects(box))
             continue;
         labelled += box;
+        painter.fillRect(box.adjusted(1, 0, -1, 0), themeColor("window"));
         painter.drawText(box, Qt::AlignCenter, mark.name);
     }
 }

@@ -30,7 +30,7 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
         auto* command = addCommand(kinds, qPrintable("add" + qt(spec.product())), title, {}, [this, spec] {
             auto* store = addStore(spec);
             reveal(store);
-            store->setFocus();
+            store->setFocus(Qt::TabFocusReason); // which selects the default address
         });
         if (spec.kind == StoreKind::Kafka)
             connect(kinds, &QMenu::aboutToShow, this, [this, command] {
@@ -39,7 +39,7 @@ ConnectionPage::ConnectionPage(const Profile& profile, Millis timeout)
     }
     add->setMenu(kinds);
     for (const auto& spec : profile.stores)
-        addStore(spec);
+        addStore(spec)->keepLayout();
 
     auto* importing = addCommand(this, "importProperties", tr("Import client.properties…"), {}, [this] {
         askWhatToOpen(this, tr("Client properties"),

@@ -108,6 +108,7 @@ QWidget* DiscoveryPanel::rowFor(const Proposal& proposal)
     use->setEnabled(!inUse);
     connect(use, &QPushButton::clicked, this, [this, use, store] {
         use->setText(tr("Added"));
+        m_close->setFocus(); // or the keyboard would pass on to the address
         use->setEnabled(false);
         emit chosen(store, !std::exchange(m_anyChosen, true));
     });

@@ -44,8 +44,9 @@ StoreForm::StoreForm(const StoreSpec& spec, Millis timeout, std::function<Result
             adopt(*parsed);
     });
     connect(m_discovery, &DiscoveryPanel::answered, this, [this] { emit grew(m_discovery); });
-    connect(m_discovery, &DiscoveryPanel::chosen, this,
-            [this](const StoreSpec& found, bool first) { first ? adopt(found) : emit addRequested(found); });
+    connect(m_discovery, &DiscoveryPanel::chosen, this, [this](const StoreSpec& found, bool first) {
+        first && !std::exchange(m_keepsLayout, true) ? adopt(found) : emit addRequested(found);
+    });
 }
 
 void StoreForm::composeText()
@@ -103,6 +104,7 @@ void StoreForm::preview()
         return diagnoseStore(connection->reach(store), view);
     };
     m_previewing.start(look, [this](const Finding& finding) {
+        m_keepsLayout |= finding.outcome == Finding::Outcome::Passed;
         setText(
             m_status, sentence(finding.text),
             std::array{Tone::Good, Tone::Warning, Tone::Bad}.at(static_cast<std::size_t>(finding.outcome)));

@@ -27,6 +27,8 @@ public:
     StoreKind kind() const { return m_kind; }
     Result<StoreSpec> spec() const;
     void preview();
+    /// A layout that discovery finds is then added beside this one, and not in its place.
+    void keepLayout() { m_keepsLayout = true; }
 
 signals:
     void removeRequested();
@@ -48,6 +50,7 @@ private:
     QLineEdit* m_text;
     QLabel* m_status;
     DiscoveryPanel* m_discovery;
+    bool m_keepsLayout = false;
     QTimer m_typingPause;
     Job m_previewing;
 };

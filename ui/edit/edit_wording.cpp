@@ -75,8 +75,10 @@ std::vector<Notice> noticesOf(const Preview& preview, bool sourceIsMoving)
     if (!preview.members.empty())
         notices.push_back({Tone::Bad, sentence(preview.members)});
     if (sourceIsMoving)
-        notices.push_back({Tone::Warning, QObject::tr("The source's offsets have just moved. If its job is "
-                                                      "running, the copy will soon be behind it.")});
+        notices.push_back(
+            {Tone::Warning,
+             QObject::tr("The source's offsets have just moved. Stop its job first, or the copy will be "
+                         "behind it. Applying watches only the group that is written.")});
     constexpr std::size_t mostWarnings = 4;
     if (!preview.plan.warnings.empty()) {
         const auto& warnings = preview.plan.warnings;

@@ -38,6 +38,7 @@ public:
     std::vector<RowPath> partitionsUnder(const std::vector<int>& nodes) const;
     std::vector<RowPath> partitions() const;
 
+    const ByName<std::string>& storeNames() const { return m_storeNames; }
     const LagTotal& grandTotal() const { return m_grandTotal; }
     std::int64_t groupCount() const { return m_groupCount; }
     std::int64_t shownPartitions() const { return m_shownPartitions; }

@@ -32,7 +32,8 @@ void OffsetsView::copyRows(const std::vector<int>&)
 {
     copyInBackground([offsets = m_offsets, nodes = selectedNodes()] {
         std::string text;
-        std::ignore = writeOffsets(offsets->partitionsUnder(nodes), RowFormat::Table, toString(text));
+        std::ignore =
+            writeOffsetsTable(offsets->partitionsUnder(nodes), offsets->storeNames(), toString(text));
         return text;
     });
 }

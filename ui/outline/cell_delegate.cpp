@@ -96,10 +96,10 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
                   metrics.height() / 2.0 + 2);
     } else if (cell.sparkline.size() > 1) {
         paintSparkline(painter, QRectF(area).adjusted(0, inset + 3, 0, -inset - 3), cell);
-    } else if (cell.bar > 0.04) {
+    } else if (cell.bar > 0) {
         QRectF bar(area.left(), area.bottom() - 3, area.width(), 2.5);
         paintWash(painter, bar, colorOf(Tone::Accent), 1,
-                  0.12F); // without its track, a short bar is an underline
+                  0.16F); // without its track, a short bar is an underline
         bar.setLeft(bar.right() - bar.width() * std::min(*cell.bar, 1.0));
         paintWash(painter, bar, colorOf(Tone::Accent), 1, 0.6F);
     }

@@ -86,6 +86,7 @@ void OutlineView::keepingPlace(const std::function<void()>& change, bool revealC
         selected.insert(m_model->idAt(row));
     const auto idOf = [&](int row) { return row >= 0 ? std::optional(m_model->idAt(row)) : std::nullopt; };
     const auto current = idOf(currentIndex().row());
+    const bool currentWasOpen = currentIndex().siblingAtColumn(0).data(OpenRole).toBool();
     const int currentColumn = currentIndex().column();
     const auto top = idOf(verticalScrollBar()->value() > 0 ? rowAt(0) : -1);
 
@@ -93,8 +94,10 @@ void OutlineView::keepingPlace(const std::function<void()>& change, bool revealC
     setAutoScroll(false);
     selectionModel()->clear();
     change();
-    if (current && revealCurrent)
-        m_model->reveal(*current);
+    // More groups make fewer levels start out open, which must not close what the user is looking at.
+    if (const int row = current && revealCurrent ? m_model->reveal(*current) : -1;
+        row >= 0 && currentWasOpen && !m_model->isOpen(m_model->nodeAt(row)))
+        m_model->setOpen(m_model->nodeAt(row), true);
 
     const auto rowsBetween = [&](int first, int last) {
         return QItemSelection(m_model->index(first, 0), m_model->index(last, m_model->columnCount() - 1));

@@ -86,8 +86,7 @@ Result<std::unique_ptr<Sink>> redisSink(const SinkSpec& spec, std::span<const To
                                         Ledger& ledger)
 {
     const auto& store = ledger.store().spec();
-    const bool together =
-        store.place() == spec.server.place() && store.database == spec.server.database && !ledger.dryRun();
+    const bool together = store.place() == spec.server.place() && !ledger.dryRun();
     auto* shared = together ? static_cast<RedisStore*>(&ledger.store()) : nullptr;
     // Several partitions, since a key's hash tag may hold the partition.
     std::vector<OffsetKey> keys;
