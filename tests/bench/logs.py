@@ -81,11 +81,15 @@ def select(rig):
 
 
 def window(rig):
+    """The window watches the fleet meanwhile."""
     brokers = rig.logs.address
+    assert rig.fleet_in_kafka is rig.logs
     command = tail(brokers, "--grep", TEXT)
     for _ in range(5):
         command.run(rig.folder)
     figures = drive_window(rig, ["-b", brokers, "--search", TEXT, "--topic", LOG_TOPIC])
+    for _ in range(5):
+        command.run(rig.folder)
     print(
         f"Window, text search: {figures['search ms'] / 1000:.3f} s, "
         f"{figures['search ms'] / 1000 / command.median:.2f} times the CLI (target 1.2)"
@@ -96,7 +100,7 @@ def window(rig):
 
     rig.kafka.create_topics({"firehose": 4})
     record = '{"text": "' + "x" * 300 + '"}'
-    flood = f"yes {shlex.quote(record)} | timeout 32 kcat -P -b {brokers} -t firehose -z lz4"
+    flood = f"yes {shlex.quote(record)} | timeout 35 kcat -P -b {brokers} -t firehose -z lz4"
     with subprocess.Popen(["bash", "-c", flood]):
         figures = drive_window(rig, ["-b", brokers, "--topic", "firehose"])
     print(

@@ -45,7 +45,8 @@ std::pair<Timestamp, Timestamp> TimeChart::shownRange() const
 
 QRectF TimeChart::plotArea() const
 {
-    return QRectF(rect()).adjusted(space(7), space(3.4), -space(1), -space(2.6));
+    const int markNames = m_marks.empty() ? 0 : fontMetrics().height();
+    return QRectF(rect()).adjusted(space(7), space(3.4) + markNames, -space(1), -space(2.6));
 }
 
 static QString shortNumber(double value)
@@ -123,19 +124,21 @@ void TimeChart::paintEvent(QPaintEvent*)
             previous = point;
         }
     }
+    painter.setClipping(false);
     painter.setPen(QPen(colorOf(Tone::Warning), 1, Qt::DashLine));
-    QRegion labelled;
+    QRegion named;
     for (const auto& mark : m_marks) {
         const double x = xOf(mark.at);
+        if (x < area.left() || x > area.right())
+            continue;
         painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
         QRect box(QPoint(), fontMetrics().size(0, mark.name) + QSize(space(1), 0));
-        box.moveTopLeft(
-            QPointF(x - box.width() > area.left() ? x - box.width() : x + 1, area.top() + 2).toPoint());
-        if (x < area.left() || x > area.right() || labelled.intersects(box))
-            continue;
-        labelled += box;
-        painter.fillRect(box.adjusted(1, 0, -1, 0), themeColor("window"));
-        painter.drawText(box, Qt::AlignCenter, mark.name);
+        box.moveCenter(
+            QPointF(std::min(x, width() - box.width() / 2.0), area.top() - box.height() / 2.0 - 1).toPoint());
+        if (!named.intersects(box)) {
+            named += box;
+            painter.drawText(box, Qt::AlignCenter, mark.name);
+        }
     }
 }
 

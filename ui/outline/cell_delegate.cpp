@@ -107,10 +107,15 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     // Half a number reads as another number.
     const bool hideNumber =
         (alignment & Qt::AlignRight) && metrics.horizontalAdvance(cell.text) > area.width();
+    // Shaping is slow, and few letters are under half the average width.
+    const auto fitting = 2 * area.width() / std::max(metrics.averageCharWidth(), 1) + 1;
+    const auto text = cell.elision == Qt::ElideRight && cell.text.size() > fitting
+                          ? cell.text.left(fitting) + "…"
+                          : cell.text;
     painter->setFont(font);
     painter->setPen(colorOf(cell.tone));
     painter->drawText(area, alignment | Qt::TextSingleLine,
-                      hideNumber ? "…" : metrics.elidedText(cell.text, cell.elision, area.width()));
+                      hideNumber ? "…" : metrics.elidedText(text, cell.elision, area.width()));
     painter->restore();
 }
 

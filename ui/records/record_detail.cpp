@@ -86,7 +86,7 @@ void RecordDetail::showRecord(SharedRecord shown, std::string_view problem)
     m_problem->setText(problem.empty() ? QString() : sentence(problem));
     m_problem->setVisible(!problem.empty());
     const auto value = trimmed(m_record->kept.match().value.value_or(""));
-    const bool tree = m_record->isJson() && (value.starts_with('{') || value.starts_with('['));
+    const bool tree = m_record->isJson && (value.starts_with('{') || value.starts_with('['));
     const int chosen = m_chosenTab;
     m_tabs->setTabEnabled(0, tree);
     m_tabs->setCurrentIndex(chosen == 0 && !tree ? 1 : chosen);

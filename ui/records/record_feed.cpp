@@ -52,7 +52,7 @@ bool RecordFeed::offer(std::vector<SharedRecord>& records, std::int64_t passedOv
             continue;
         }
         ++m_admittedRows;
-        m_admittedBytes += record->kept.memory();
+        m_admittedBytes += record->memory;
         m_waiting.push(std::move(record));
     }
     for (auto excess = bounded ? 0 : m_waiting.excess(); excess > 0; --excess, ++m_status.leftOut)

@@ -59,10 +59,10 @@ void RecordModel::clear()
 
 void RecordModel::count(const ShownRecord& record, int sign)
 {
-    m_json += record.isJson() ? sign : 0;
-    m_notJson += record.jsonProblem.empty() ? 0 : sign;
-    m_problemsIfJson += record.problem(true).empty() ? 0 : sign;
-    m_problemsOtherwise += record.problem(false).empty() ? 0 : sign;
+    m_json += record.isJson ? sign : 0;
+    m_notJson += record.notJson ? sign : 0;
+    m_problemsIfJson += record.undecoded || record.notJson ? sign : 0;
+    m_problemsOtherwise += record.undecoded ? sign : 0;
 }
 
 /// Sorting on each partition's running extreme of time cannot reorder the partition itself.
@@ -90,7 +90,7 @@ void RecordModel::takeFrom(RecordFeed& feed, bool evict)
         if (!evict && (m_records.rows().size() + arrived.size() >= RecordFeed::tableRows ||
                        bytes >= RecordFeed::tableBytes))
             return false;
-        bytes += record->kept.memory();
+        bytes += record->memory;
         arrived.push_back(record);
         return true;
     });

@@ -9,12 +9,15 @@ namespace tidemark::ui {
 struct ShownRecord {
     explicit ShownRecord(const Match& match);
 
+    // What the window's thread asks of every record in a flood, together in one line of the cache.
+    std::size_t memory = 0;
+    bool isJson = false, notJson = false, undecoded = false;
+
     KeptMatch kept;
     std::string jsonProblem; ///< Why the value, once decoded, is not JSON.
 
     /// Why it fails to decode. Where most values are JSON, one that is not counts as failing.
     std::string_view problem(bool mostlyJson) const;
-    bool isJson() const { return kept.match().value && jsonProblem.empty(); }
 };
 using SharedRecord = std::shared_ptr<const ShownRecord>;
 

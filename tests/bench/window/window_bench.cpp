@@ -103,8 +103,10 @@ static void exerciseRecords(ui::MainWindow& window, const std::string& topic,
     window.findChild<QComboBox*>("recordsFrom")->setCurrentText(search ? "earliest" : "end");
     window.findChild<QComboBox*>("recordsUntil")->setCurrentText(search ? "end" : "");
     window.findChild<QLineEdit*>("recordsSearch")->setText(QString::fromStdString(search.value_or("")));
+    // The first read of the offsets and their ages would be timed as part of a search. Refreshes go on.
+    spinUntil([began = Clock::now()] { return since(began) > 3s; });
     std::vector<Millis> times;
-    for (int round = 0; round < (search ? 5 : 1); ++round) {
+    for (int round = 0; round < (search ? 9 : 1); ++round) {
         const auto began = Clock::now();
         window.findChild<QAction*>("read")->trigger();
         report(search ? "pause searching" : "pause tailing", spinUntil([&] {
