@@ -29,8 +29,10 @@ void Window::openStores(const QStringList& stores, Safety safety)
 
 void Window::click(const QString& button)
 {
+    // Qt shows a widget that was added to a layout on the event loop's next turn.
+    QTRY_VERIFY2(find<QAbstractButton>(button)->isVisible(), qPrintable(button));
     auto* target = find<QAbstractButton>(button);
-    QVERIFY2(target->isVisible() && target->isEnabled(), qPrintable(button));
+    QVERIFY2(target->isEnabled(), qPrintable(button));
     QTest::mouseClick(target, Qt::LeftButton, {}, QPoint(8, target->height() / 2));
 }
 
