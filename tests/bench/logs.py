@@ -101,7 +101,8 @@ def window(rig):
     rig.kafka.create_topics({"firehose": 4})
     record = '{"text": "' + "x" * 300 + '"}'
     flood = f"yes {shlex.quote(record)} | timeout 35 kcat -P -b {brokers} -t firehose -z lz4"
-    with subprocess.Popen(["bash", "-c", flood]):
+    # The producer stands for another machine. As the window's equal it would keep it waiting for a core.
+    with subprocess.Popen(["nice", "-n", "19", "bash", "-c", flood]):
         figures = drive_window(rig, ["-b", brokers, "--topic", "firehose"])
     print(
         f"Window, tailing one producer for 30 s: {figures['records tailed'] / 30:,.0f} records a "
