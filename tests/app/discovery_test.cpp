@@ -1,6 +1,7 @@
 #include "tests/support/stores.h"
 
 #include <QDir>
+#include <QProcess>
 
 using namespace tidemark::test;
 
