@@ -84,15 +84,11 @@ def window(rig):
     """The window watches the fleet meanwhile."""
     brokers = rig.logs.address
     assert rig.fleet_in_kafka is rig.logs
-    command = tail(brokers, "--grep", TEXT)
-    for _ in range(5):
-        command.run(rig.folder)
-    figures = drive_window(rig, ["-b", brokers, "--search", TEXT, "--topic", LOG_TOPIC])
-    for _ in range(5):
-        command.run(rig.folder)
+    command = f"exec {shlex.join(map(str, tail(brokers, '--grep', TEXT).command))} >{rig.folder}/output"
+    figures = drive_window(rig, ["-b", brokers, "--search", TEXT, "--topic", LOG_TOPIC, "--peer", command])
     print(
         f"Window, text search: {figures['search ms'] / 1000:.3f} s, "
-        f"{figures['search ms'] / 1000 / command.median:.2f} times the CLI (target 1.2)"
+        f"{figures['search ms'] / figures['peer ms']:.2f} times the CLI (target 1.2)"
     )
     print(
         f"    {figures['kilobytes'] / 1024:.0f} MB; longest pause {figures['pause searching']} ms (target 50)"

@@ -13,6 +13,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QLineEdit>
+#include <QProcess>
 #include <QScrollBar>
 #include <QWindow>
 
@@ -95,7 +96,7 @@ static void exerciseOffsets(ui::MainWindow& window, bool idling)
 }
 
 static void exerciseRecords(ui::MainWindow& window, const std::string& topic,
-                            const std::optional<std::string>& search)
+                            const std::optional<std::string>& search, const std::optional<std::string>& peer)
 {
     const auto* status = window.findChild<QLabel*>("recordsStatus");
     window.findChild<QAction*>("records")->trigger();
@@ -105,8 +106,13 @@ static void exerciseRecords(ui::MainWindow& window, const std::string& topic,
     window.findChild<QLineEdit*>("recordsSearch")->setText(QString::fromStdString(search.value_or("")));
     // The first read of the offsets and their ages would be timed as part of a search. Refreshes go on.
     spinUntil([began = Clock::now()] { return since(began) > 3s; });
-    std::vector<Millis> times;
-    for (int round = 0; round < (search ? 9 : 1); ++round) {
+    std::vector<Millis> times, peerTimes;
+    for (int round = 0; round < (search ? 15 : 1); ++round) {
+        if (const auto launched = Clock::now(); peer) {
+            if (QProcess::execute("sh", {"-c", QString::fromStdString(*peer)}) != 0)
+                std::_Exit(1);
+            peerTimes.push_back(since(launched));
+        }
         const auto began = Clock::now();
         window.findChild<QAction*>("read")->trigger();
         report(search ? "pause searching" : "pause tailing", spinUntil([&] {
@@ -115,6 +121,9 @@ static void exerciseRecords(ui::MainWindow& window, const std::string& topic,
         times.push_back(since(began));
     }
     std::ranges::sort(times);
+    std::ranges::sort(peerTimes);
+    if (peer)
+        report("peer ms", peerTimes[peerTimes.size() / 2].count());
     if (search)
         return report("search ms", times[times.size() / 2].count());
     rusage usage{};
@@ -131,9 +140,10 @@ int main(int argc, char** argv)
     Arguments arguments("tidemark-window-bench", "");
     ConnectionOptions connection;
     connection.addTo(arguments);
-    std::optional<std::string> topic, search;
+    std::optional<std::string> topic, search, peer;
     arguments.option("--topic", "TOPIC", topic, "Tail this topic, in place of the Offsets page");
     arguments.option("--search", "TEXT", search, "Search the topic instead");
+    arguments.option("--peer", "COMMAND", peer, "Time this before each search");
     bool noIdling = false;
     arguments.flag("--no-idling", noIdling, "Leave out the minutes that measure an idle window");
     if (const auto status = arguments.parse(argc, argv))
@@ -146,7 +156,7 @@ int main(int argc, char** argv)
     spinUntil([&] { return window.windowHandle()->isExposed(); });
     report("visible at", wallClock().time_since_epoch().count());
     if (topic)
-        exerciseRecords(window, *topic, search);
+        exerciseRecords(window, *topic, search, peer);
     else
         exerciseOffsets(window, !noIdling);
     std::_Exit(0);
